@@ -1,0 +1,4 @@
+//! Write Terraform and OpenTofu providers as plain Rust structs.
+
+mod server;
+pub mod value;

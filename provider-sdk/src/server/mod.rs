@@ -1,0 +1,4 @@
+//! The process that Terraform launches: handshake, TLS, gRPC and logs.
+
+mod backend;
+mod transport;

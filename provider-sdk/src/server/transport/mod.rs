@@ -1,0 +1,1 @@
+//! Carries messages between Terraform and a [`Backend`](super::backend::Backend).

@@ -65,9 +65,6 @@ impl ObjectType {
 impl<K: Into<Cow<'static, str>>> FromIterator<(K, Type)> for ObjectType {
     fn from_iter<I: IntoIterator<Item = (K, Type)>>(attributes: I) -> Self {
         let attributes = attributes.into_iter().map(|(name, ty)| (name.into(), ty));
-        Self {
-            attributes: super::map::sorted_by_key(attributes.collect()),
-            optional: Vec::new(),
-        }
+        Self { attributes: super::map::sorted_by_key(attributes.collect()), optional: Vec::new() }
     }
 }

@@ -1,4 +1,5 @@
 //! The process that Terraform launches: handshake, TLS, gRPC and logs.
 
 mod backend;
+mod log;
 mod transport;

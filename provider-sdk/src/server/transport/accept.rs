@@ -1,0 +1,63 @@
+//! The runtime, and the loop that gives each connection a task.
+
+use std::io;
+use std::time::Duration;
+
+use tokio::runtime::{Builder, Runtime};
+use tokio::time::{sleep, timeout};
+use tokio_rustls::TlsAcceptor;
+
+use super::grpc::Service;
+use super::listener::{Connection, Listener};
+
+/// As long as Terraform waits for a plugin to start.
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// One thread moves the bytes; the provider's own work runs in the blocking pool.
+pub(super) fn runtime() -> io::Result<Runtime> {
+    Builder::new_current_thread()
+        .enable_all()
+        .thread_name("provider")
+        .max_blocking_threads(1024)
+        .thread_stack_size(8 << 20)
+        .build()
+}
+
+/// Serves each connection with the result of `service`, until `stop` completes.
+pub(super) async fn until(
+    stop: impl Future,
+    listener: Listener,
+    tls: Option<TlsAcceptor>,
+    service: impl Fn() -> Service,
+) {
+    let accept = async {
+        loop {
+            match listener.accept().await {
+                Ok(connection) => drop(tokio::spawn(serve(connection, tls.clone(), service()))),
+                Err(error) => {
+                    tracing::warn!(%error, "Could not accept a connection");
+                    // A shortage of file descriptors passes; retrying at once would only spin.
+                    sleep(Duration::from_millis(50)).await;
+                }
+            }
+        }
+    };
+    tokio::select! {
+        _ = stop => {}
+        _ = accept => {}
+    }
+}
+
+async fn serve(mut connection: Connection, tls: Option<TlsAcceptor>, service: Service) {
+    if let Some(tls) = tls {
+        let handshake = timeout(HANDSHAKE_TIMEOUT, tls.accept(connection)).await;
+        match handshake.unwrap_or_else(|elapsed| Err(elapsed.into())) {
+            Ok(secured) => connection = Box::new(secured),
+            Err(error) => return tracing::warn!(%error, "Refused a connection"),
+        }
+    }
+    // Terraform opens connections only to drop them, so an error here is no news.
+    if let Err(error) = service.serve(connection).await {
+        tracing::trace!(%error, "A connection broke off");
+    }
+}

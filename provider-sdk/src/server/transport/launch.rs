@@ -1,0 +1,112 @@
+//! The life of a provider's process, from the handshake to Shutdown.
+
+use std::error::Error;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::{env, mem};
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use serde_json::json;
+#[cfg(windows)]
+use tokio::signal::windows::ctrl_c as interrupts;
+
+use super::grpc::Service;
+use super::listener::{Endpoint, Listener};
+use super::tls::Tls;
+use super::{accept, debug, stdout};
+use crate::server::backend::{Backend, Protocol};
+use crate::server::log;
+
+const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+
+/// Serves `backend` as this process's provider, and returns when the process should end.
+pub(crate) fn serve(backend: Arc<dyn Backend>) -> ExitCode {
+    let name = backend.name();
+    let is_debug = |argument: OsString| argument == "-debug" || argument == "--debug";
+    let debugging = env::args_os().skip(1).any(is_debug);
+    if !debugging && !has_cookie() {
+        eprintln!(
+            "This program is a plugin: the provider \"{name}\" for Terraform and OpenTofu, which \
+             start it\nwhen a configuration uses it. To run it by hand, as under a debugger, pass \
+             -debug."
+        );
+        return ExitCode::FAILURE;
+    }
+
+    log::install(name);
+    let outcome = accept::runtime().map_err(Into::into).and_then(|runtime| {
+        let outcome = if debugging {
+            runtime.block_on(serve_debug(&backend))
+        } else {
+            runtime.block_on(serve_plugin(&backend))
+        };
+        // Dropping the runtime would wait for calls in progress, whose answers nobody wants now.
+        mem::forget(runtime);
+        outcome
+    });
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let message = format!("The provider \"{name}\" could not start: {error}");
+    eprintln!("{message}");
+    if !debugging {
+        // Terraform hides stderr, but quotes a line that is no handshake.
+        let _ = stdout::write_handshake(&message);
+    }
+    ExitCode::FAILURE
+}
+
+/// Whether Terraform launched this process.
+pub(super) fn has_cookie() -> bool {
+    env::var_os("TF_PLUGIN_MAGIC_COOKIE").is_some_and(|cookie| cookie == COOKIE)
+}
+
+async fn serve_plugin(backend: &Arc<dyn Backend>) -> Result<(), Box<dyn Error>> {
+    // Ctrl-C reaches the whole process group; Terraform cancels calls through StopProvider.
+    let _ignored = interrupts()?;
+    let client = env::var_os("PLUGIN_CLIENT_CERT").filter(|pem| !pem.is_empty());
+    let tls = client.map(|pem| Tls::admitting(pem.as_encoded_bytes())).transpose()?;
+    let listener = Listener::bind()?;
+    let wanted = env::var("PLUGIN_PROTOCOL_VERSIONS").unwrap_or_default();
+    let protocol = choose_protocol(backend.protocols(), &wanted);
+    stdout::write_handshake(&handshake(protocol, &listener.endpoint, tls.as_ref()))?;
+
+    let service = Service::new(backend);
+    let acceptor = tls.map(|tls| tls.acceptor);
+    accept::until(service.shutdown.notified(), listener, acceptor, || service.clone()).await;
+    // Lets the connection's task send the reply to Shutdown.
+    tokio::task::yield_now().await;
+    Ok(())
+}
+
+async fn serve_debug(backend: &Arc<dyn Backend>) -> Result<(), Box<dyn Error>> {
+    let mut interrupts = interrupts()?;
+    let listener = Listener::bind()?;
+    let providers = json!({ backend.address(): debug::reattach(&**backend, &listener.endpoint) });
+    // JSON's own escape keeps an apostrophe in a path from ending the shell's quotes.
+    let providers = providers.to_string().replace('\'', "\\u0027");
+    eprintln!("Serving until Ctrl-C. Export this variable where you run Terraform or OpenTofu:");
+    writeln!(io::stdout(), "TF_REATTACH_PROVIDERS='{providers}'")?;
+    accept::until(interrupts.recv(), listener, None, || Service::new(backend)).await;
+    Ok(())
+}
+
+/// The highest protocol that both sides speak, else our lowest, which Terraform then reports.
+pub(super) fn choose_protocol(offered: &[Protocol], wanted: &str) -> Protocol {
+    let is_wanted = |&protocol: &Protocol| {
+        wanted.split(',').any(|version| version.trim().parse() == Ok(protocol as u8))
+    };
+    offered.iter().copied().rfind(is_wanted).unwrap_or(offered[0])
+}
+
+pub(super) fn handshake(protocol: Protocol, endpoint: &Endpoint, tls: Option<&Tls>) -> String {
+    let Endpoint { network, address } = endpoint;
+    let certificate = tls.map(|tls| STANDARD_NO_PAD.encode(&tls.certificate)).unwrap_or_default();
+    format!("1|{}|{network}|{address}|grpc|{certificate}", protocol as u8)
+}
+
+#[cfg(unix)]
+fn interrupts() -> io::Result<tokio::signal::unix::Signal> {
+    tokio::signal::unix::signal(tokio::signal::unix::SignalKind::interrupt())
+}

@@ -64,7 +64,14 @@ impl Map {
         self.entries.iter_mut().map(|(key, value)| (&**key, value))
     }
 
-    fn find(&self, key: &str) -> Result<usize, usize> {
+    /// Takes over entries in any order. Of those with one key, the last wins.
+    pub(super) fn from_entries(entries: Vec<(Cow<'static, str>, Value)>) -> Self {
+        let mut entries = sorted_by_key(entries);
+        entries.shrink_to_fit();
+        Self { entries }
+    }
+
+    pub(super) fn find(&self, key: &str) -> Result<usize, usize> {
         self.entries.binary_search_by(|(other, _)| (**other).cmp(key))
     }
 }

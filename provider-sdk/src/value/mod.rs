@@ -1,11 +1,19 @@
 //! Terraform's values without Rust types: the tree, its types, numbers, paths and codecs.
 
+mod access;
+mod codec;
+mod convert;
 mod diagnostic;
+mod display;
+mod dynamic;
 mod error;
+mod infer;
 pub mod limits;
 mod map;
+mod normalize;
 mod number;
 mod path;
+mod pattern;
 mod secrets;
 mod syntax;
 mod tree;
@@ -17,6 +25,7 @@ pub use error::{Error, Result, ResultExt};
 pub use map::Map;
 pub use number::Number;
 pub use path::{Path, Step};
+pub use pattern::PathPattern;
 pub(crate) use secrets::Secrets;
 pub use tree::{Dynamic, Refinements, Unknown, Value};
 pub(crate) use tree::{NULL, UNKNOWN};

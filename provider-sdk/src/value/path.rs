@@ -163,7 +163,7 @@ impl FromStr for Path {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let steps: Option<Self> = syntax::parse_steps(text)?.into_iter().collect();
+        let steps: Option<Self> = syntax::parse_steps(text, 0)?.into_iter().collect();
         steps.ok_or_else(|| Error::new("a path names one place, so `[*]` needs a `PathPattern`"))
     }
 }

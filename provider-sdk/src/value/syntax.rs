@@ -33,9 +33,9 @@ impl fmt::Display for Quoted<'_> {
     }
 }
 
-/// Reads the steps of a path, with `None` for `[*]`.
-pub(super) fn parse_steps(text: &str) -> Result<Vec<Option<Step>>> {
-    let mut parser = Parser { rest: text };
+/// Reads the steps of a path from byte `start` on, with `None` for `[*]`.
+pub(super) fn parse_steps(text: &str, start: usize) -> Result<Vec<Option<Step>>> {
+    let mut parser = Parser { rest: &text[start..] };
     let mut steps = Vec::new();
     while !parser.rest.is_empty() {
         steps.push(parser.step(steps.is_empty()).map_err(|error| {

@@ -1,0 +1,88 @@
+//! Finds the types of values whose schema leaves them open.
+
+use super::{Error, Result, Type, Value};
+
+/// The type of `value`. It is dynamic only where nulls, unknowns or an empty collection leave
+/// no choice.
+pub(super) fn infer(value: &Value) -> Type {
+    let children = || value.children().map(infer).collect::<Vec<_>>();
+    let object = |map: &super::Map, types: Vec<Type>| {
+        Type::Object(map.entries.iter().map(|(name, _)| name.clone()).zip(types).collect())
+    };
+    match value {
+        Value::Null | Value::Unknown(_) => Type::Dynamic,
+        Value::Bool(_) => Type::Bool,
+        Value::Number(_) => Type::Number,
+        Value::String(_) => Type::String,
+        Value::List(_) => common(children()).map_or_else(Type::Tuple, Type::List),
+        Value::Set(_) => common(children()).map_or_else(Type::Tuple, Type::Set),
+        Value::Tuple(_) => Type::Tuple(children()),
+        Value::Map(map) => common(children()).map_or_else(|types| object(map, types), Type::Map),
+        Value::Object(map) => object(map, children()),
+        Value::Dynamic(dynamic) => {
+            let mut ty = dynamic.ty.clone();
+            narrow(&mut ty, &dynamic.ty, &dynamic.value)
+                .map_or_else(|_| infer(&dynamic.value), |()| ty)
+        }
+    }
+}
+
+/// The one type that all of `types` can be, or else `types` again.
+fn common(types: Vec<Type>) -> Result<Box<Type>, Vec<Type>> {
+    let mut common = Type::Dynamic;
+    if types.iter().all(|ty| merge(&mut common, ty)) { Ok(Box::new(common)) } else { Err(types) }
+}
+
+/// Fills the dynamic parts of `ty` from `other`. False if the two contradict each other.
+fn merge(ty: &mut Type, other: &Type) -> bool {
+    match (ty, other) {
+        (_, Type::Dynamic) => true,
+        (ty @ Type::Dynamic, _) => {
+            ty.clone_from(other);
+            true
+        }
+        (Type::List(a), Type::List(b))
+        | (Type::Set(a), Type::Set(b))
+        | (Type::Map(a), Type::Map(b)) => merge(a, b),
+        (Type::Tuple(a), Type::Tuple(b)) => {
+            a.len() == b.len() && a.iter_mut().zip(b).all(|(a, b)| merge(a, b))
+        }
+        (Type::Object(a), Type::Object(b)) => a.edit(|a| {
+            a.len() == b.attributes.len()
+                && a.iter_mut().zip(&b.attributes).all(|(a, b)| a.0 == b.0 && merge(&mut a.1, &b.1))
+        }),
+        (ty, _) => ty == other,
+    }
+}
+
+/// Fills the dynamic parts of `ty`, which starts as a copy of `declared`, from `value`.
+pub(super) fn narrow(ty: &mut Type, declared: &Type, value: &Value) -> Result<()> {
+    if !declared.has_dynamic() {
+        return Ok(());
+    }
+    let below = |index: usize, ty: &mut Type, declared: &Type, child: &Value| {
+        narrow(ty, declared, child).map_err(|error| error.at(value.step_to(index)))
+    };
+    let mut children = value.children().enumerate();
+    match (ty, declared) {
+        (Type::List(ty), Type::List(declared))
+        | (Type::Set(ty), Type::Set(declared))
+        | (Type::Map(ty), Type::Map(declared)) => {
+            children.try_for_each(|(index, child)| below(index, ty, declared, child))
+        }
+        (Type::Tuple(types), Type::Tuple(declared)) => children
+            .zip(types.iter_mut().zip(declared))
+            .try_for_each(|((index, child), (ty, declared))| below(index, ty, declared, child)),
+        (Type::Object(object), Type::Object(declared)) => object.edit(|attributes| {
+            let entries = value.as_map().into_iter().flat_map(|map| map.iter());
+            entries.enumerate().try_for_each(|(index, (name, child))| {
+                let Some(at) = declared.position(name.as_bytes(), index) else { return Ok(()) };
+                below(index, &mut attributes[at].1, &declared.attributes[at].1, child)
+            })
+        }),
+        (ty, _) => match merge(ty, &infer(value)) {
+            true => Ok(()),
+            false => Err(Error::new("all elements of a collection must have the same type")),
+        },
+    }
+}

@@ -45,15 +45,16 @@ impl Listener {
         Self::tcp(port("PLUGIN_MIN_PORT")..=port("PLUGIN_MAX_PORT"))
     }
 
-    /// Listens in a new directory below `parent`, which is removed with the listener.
+    /// Listens on a new socket in `directory`, which is removed with the listener.
     #[cfg(unix)]
-    pub(super) fn unix(parent: &std::path::Path) -> io::Result<Self> {
-        let (socket, address) = unix::PrivateSocket::bind(parent).map_err(|error| {
+    pub(super) fn unix(directory: &std::path::Path) -> io::Result<Self> {
+        let socket = unix::PrivateSocket::bind(directory).map_err(|error| {
             let advice = "Set TMPDIR to a writable directory with a short, plain path";
-            let message = format!("cannot create a socket in {parent:?}: {error}. {advice}");
+            let message = format!("cannot create a socket in {directory:?}: {error}. {advice}");
             io::Error::new(error.kind(), message)
         })?;
-        Ok(Self { socket: Socket::Unix(socket), endpoint: Endpoint { network: "unix", address } })
+        let endpoint = Endpoint { network: "unix", address: socket.path.0.clone() };
+        Ok(Self { socket: Socket::Unix(socket), endpoint })
     }
 
     /// Listens on the first free one of `ports`, where 0 stands for any.
@@ -83,44 +84,43 @@ impl Listener {
 
 #[cfg(unix)]
 mod unix {
-    use std::fs::{self, DirBuilder, Permissions};
+    use std::fs::{self, Permissions};
     use std::io;
-    use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
-    use std::path::{self, Path, PathBuf};
+    use std::os::unix::fs::PermissionsExt;
+    use std::path::{self, Path};
 
-    use tokio::net::UnixListener;
+    use tokio::net::{UnixListener, UnixSocket};
 
     use crate::server::log;
 
-    /// A socket in a directory that only this user can enter, so it is private from the start.
+    /// A socket that only this user can connect to.
     pub(super) struct PrivateSocket {
         pub(super) listener: UnixListener,
-        _directory: Directory,
+        pub(super) path: RemovedOnDrop,
     }
 
     impl PrivateSocket {
-        /// Gives the socket and its path.
-        pub(super) fn bind(parent: &Path) -> io::Result<(Self, String)> {
-            // The names are short because the whole path must fit in about 100 bytes.
-            let directory = path::absolute(parent)?.join(format!("tf-{:.8}", log::request_id()));
-            let path = directory.join("sock");
+        pub(super) fn bind(directory: &Path) -> io::Result<Self> {
+            // The name is short because the whole path must fit in about 100 bytes.
+            let path = path::absolute(directory)?.join(format!("tf-{:.13}", log::request_id()));
             let path =
                 path.to_str().filter(|path| !path.contains(['|', '\n'])).ok_or_else(|| {
                     io::Error::other("Terraform needs a path in UTF-8, without `|` or a line break")
                 })?;
-            DirBuilder::new().mode(0o700).create(&directory)?;
-            let _directory = Directory(directory);
-            let listener = UnixListener::bind(path)?;
-            fs::set_permissions(path, Permissions::from_mode(0o600))?;
-            Ok((Self { listener, _directory }, path.to_owned()))
+            let socket = UnixSocket::new_stream()?;
+            socket.bind(path)?;
+            let path = RemovedOnDrop(path.to_owned());
+            // Nobody can connect before `listen`, so the socket is never open to others.
+            fs::set_permissions(&path.0, Permissions::from_mode(0o600))?;
+            Ok(Self { listener: socket.listen(1024)?, path })
         }
     }
 
-    struct Directory(PathBuf);
+    pub(super) struct RemovedOnDrop(pub(super) String);
 
-    impl Drop for Directory {
+    impl Drop for RemovedOnDrop {
         fn drop(&mut self) {
-            let _ = fs::remove_dir_all(&self.0);
+            let _ = fs::remove_file(&self.0);
         }
     }
 }

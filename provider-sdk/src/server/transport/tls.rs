@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use p521::ecdsa::signature::Verifier;
 use p521::ecdsa::{Signature, VerifyingKey};
+use rcgen::{CertificateParams, KeyPair};
 use rustls::client::danger::HandshakeSignatureValid;
 use rustls::crypto::{self, CryptoProvider, WebPkiSupportedAlgorithms};
 use rustls::pki_types::pem::PemObject;
@@ -29,10 +30,11 @@ impl Tls {
     pub(super) fn admitting(client_pem: &[u8]) -> Result<Self, Box<dyn Error>> {
         let client = CertificateDer::from_pem_slice(client_pem)
             .map_err(|error| format!("PLUGIN_CLIENT_CERT holds no PEM certificate: {error}"))?;
-        // This is P-256, and TLS 1.2 stays on, because Terraform 0.12 knows nothing newer.
-        let own = rcgen::generate_simple_self_signed(["localhost".to_owned()])?;
-        let certificate = own.cert.der().clone();
-        let key = PrivatePkcs8KeyDer::from(own.signing_key.serialize_der());
+        // Terraform 0.12 knows neither Ed25519 nor TLS 1.3, and P-384 would add 2 ms to a launch.
+        let key = KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?;
+        let own = CertificateParams::new(["localhost".to_owned()])?.self_signed(&key)?;
+        let certificate = CertificateDer::from(own);
+        let key = PrivatePkcs8KeyDer::from(key.serialize_der());
 
         let provider = crypto_provider();
         let built_in = provider.signature_verification_algorithms;

@@ -104,7 +104,7 @@ async fn plain_client() -> Client {
     Client::plain(&start(Listener::bind().unwrap(), None).0).await.unwrap()
 }
 
-/// A new P-256 certificate, as PEM and with its key.
+/// A new certificate on another curve, as PEM and with its key.
 fn other_identity() -> (String, CertifiedKey) {
     use base64::Engine;
     let other = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
@@ -183,13 +183,13 @@ async fn tcp_takes_a_free_loopback_port_of_the_range() {
 async fn the_socket_is_private_and_shutdown_removes_it() {
     use std::os::unix::fs::PermissionsExt;
     let (endpoint, server) = start(Listener::bind().unwrap(), None);
-    let directory = std::path::Path::new(&endpoint.address).parent().unwrap();
-    assert_eq!(directory.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    let socket = std::path::Path::new(&endpoint.address);
+    assert_eq!(socket.metadata().unwrap().permissions().mode() & 0o777, 0o600);
     let client = Client::plain(&endpoint).await.unwrap();
     let _unfinished = client.open("/tfplugin6.Provider/Echo").await.unwrap();
     assert_eq!(client.send(SHUTDOWN, frame(b"")).await.unwrap(), [""]);
     server.await.unwrap();
-    assert!(!directory.exists());
+    assert!(!socket.exists());
 }
 
 #[cfg(unix)]

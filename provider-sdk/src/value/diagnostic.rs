@@ -48,7 +48,7 @@ impl Diagnostic {
     /// Points at an attribute. A path that was already there is taken to lie below it.
     #[must_use]
     pub fn at(mut self, path: impl Into<Path>) -> Self {
-        self.path = path.into().join(&self.path);
+        self.path.prepend(path.into());
         self
     }
 }

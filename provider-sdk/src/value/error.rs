@@ -35,7 +35,7 @@ impl Error {
     /// Points at an attribute. A path that was already there is taken to lie below it.
     #[must_use]
     pub fn at(mut self, path: impl Into<Path>) -> Self {
-        self.0.0.path = path.into().join(&self.0.0.path);
+        self.0.0.path.prepend(path.into());
         self
     }
 

@@ -19,10 +19,10 @@ pub(super) fn infer(value: &Value) -> Type {
         Value::Tuple(_) => Type::Tuple(children()),
         Value::Map(map) => common(children()).map_or_else(|types| object(map, types), Type::Map),
         Value::Object(map) => object(map, children()),
+        Value::Dynamic(dynamic) if !dynamic.ty.has_dynamic() => dynamic.ty.clone(),
         Value::Dynamic(dynamic) => {
-            let mut ty = dynamic.ty.clone();
-            narrow(&mut ty, &dynamic.ty, &dynamic.value)
-                .map_or_else(|_| infer(&dynamic.value), |()| ty)
+            let (mut ty, inferred) = (dynamic.ty.clone(), infer(&dynamic.value));
+            if merge(&mut ty, &inferred) { ty } else { inferred }
         }
     }
 }

@@ -16,6 +16,8 @@ mod path;
 mod pattern;
 mod secrets;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod types;
 

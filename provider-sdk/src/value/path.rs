@@ -80,6 +80,11 @@ impl Path {
         self
     }
 
+    /// Moves this path below `above`, without copying its keys.
+    pub(super) fn prepend(&mut self, above: Path) {
+        self.0.splice(..0, above.0);
+    }
+
     /// The path without its last step; `None` for the root.
     pub fn parent(&self) -> Option<Self> {
         self.0.split_last().map(|(_, steps)| Self(steps.to_vec()))

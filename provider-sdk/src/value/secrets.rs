@@ -35,7 +35,7 @@ impl Secrets {
 
     /// Masks these secrets in `text`.
     pub(crate) fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        mask(self.0.iter().flat_map(|set| set.iter()), text)
+        mask(occurrences(self.0.iter().flat_map(|set| set.iter()), text).collect(), text)
     }
 
     /// Masks every secret that the process holds now.
@@ -46,11 +46,28 @@ impl Secrets {
         all.mask(text)
     }
 
-    /// Whether `text` quotes any part of `value`, however short.
-    pub(crate) fn quoted_in(value: &Value, text: &str) -> bool {
-        let mut texts = Vec::new();
-        collect(value, &mut texts);
-        texts.iter().any(|secret| !secret.is_empty() && text.contains(secret))
+    /// Masks what a message about the secret `value` repeats of it: the whole as a word, however
+    /// short, or any part in quotes.
+    pub(crate) fn mask_quotations(value: &Value, text: &str) -> String {
+        let mut secrets = Vec::new();
+        collect(value, &mut secrets);
+        let keys = value.as_map().filter(|_| matches!(value, Value::Map(_)));
+        secrets.extend(keys.into_iter().flat_map(|map| map.iter()).map(|(key, _)| key.to_owned()));
+        secrets.retain(|secret| !secret.is_empty());
+        let is_word = |(start, end): &(usize, usize)| {
+            end - start >= SHORTEST
+                || !text[..*start].ends_with(char::is_alphanumeric)
+                    && !text[*end..].starts_with(char::is_alphanumeric)
+        };
+        let mut spans: Vec<_> = occurrences(secrets.iter(), text).filter(is_word).collect();
+        for quote in ['"', '`', '\''] {
+            let marks: Vec<usize> = text.match_indices(quote).map(|(at, _)| at).collect();
+            let quoted = marks.windows(2).map(|pair| (pair[0] + 1, pair[1]));
+            spans.extend(quoted.filter(|(start, end)| {
+                start < end && secrets.iter().any(|secret| secret.contains(&text[*start..*end]))
+            }));
+        }
+        mask(spans, text).into_owned()
     }
 }
 
@@ -70,11 +87,15 @@ fn collect(value: &Value, texts: &mut Vec<String>) {
     }
 }
 
-fn mask<'a, 's>(secrets: impl Iterator<Item = &'s String>, text: &'a str) -> Cow<'a, str> {
-    let mut spans: Vec<(usize, usize)> = secrets
-        .flat_map(|secret| text.match_indices(secret.as_str()))
-        .map(|(start, found)| (start, start + found.len()))
-        .collect();
+fn occurrences<'s>(
+    secrets: impl Iterator<Item = &'s String>,
+    text: &str,
+) -> impl Iterator<Item = (usize, usize)> {
+    let found = secrets.flat_map(|secret| text.match_indices(secret.as_str()));
+    found.map(|(start, found)| (start, start + found.len()))
+}
+
+fn mask(mut spans: Vec<(usize, usize)>, text: &str) -> Cow<'_, str> {
     if spans.is_empty() {
         return Cow::Borrowed(text);
     }

@@ -1,0 +1,116 @@
+//! The state as Terraform stores it.
+
+use std::fs;
+
+use provider_sdk::value::Value;
+
+use super::{Result, Workspace};
+use crate::failure::{Failure, OrPanic};
+
+pub(super) const STATE: &str = "terraform.tfstate";
+/// A copy of the state for a check to work on, and the flag that points a command at it.
+pub(super) const COPY: &str = "../copy.tfstate";
+pub(super) const ON_COPY: &str = "-state=../copy.tfstate";
+
+/// The raw state.
+impl Workspace {
+    /// The text of the state file, secrets included; empty if there is none.
+    pub fn raw_state(&self) -> String {
+        self.read_state_file().unwrap_or_default()
+    }
+
+    /// Replaces the state file, as with one that an old release wrote.
+    #[track_caller]
+    pub fn set_raw_state(&mut self, json: impl AsRef<str>) -> &mut Self {
+        fs::write(self.dir().join(STATE), json.as_ref()).or_panic();
+        self.driver = None;
+        self
+    }
+
+    /// Edits the state file as JSON. Numbers pass through `serde_json`, so those beyond 64 bits
+    /// are rounded; [`set_raw_state`](Self::set_raw_state) keeps every digit.
+    #[track_caller]
+    pub fn edit_state(&mut self, edit: impl FnOnce(&mut serde_json::Value)) -> &mut Self {
+        let text = self.read_state_file().ok_or("there is no state to edit; apply first");
+        let mut state = serde_json::from_str(&text.or_panic()).or_panic();
+        edit(&mut state);
+        self.set_raw_state(format!("{state:#}"))
+    }
+
+    /// Deletes the state and leaves the objects, so that nothing is destroyed at the end.
+    #[track_caller]
+    pub fn forget(&mut self) -> &mut Self {
+        if self.read_state_file().is_some() {
+            fs::remove_file(self.dir().join(STATE)).or_panic();
+        }
+        self
+    }
+
+    pub(super) fn read_state_file(&self) -> Option<String> {
+        let bytes = fs::read(self.dir().join(STATE)).ok().filter(|bytes| !bytes.is_empty())?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    /// Whether there may be something to destroy.
+    pub(super) fn manages_objects(&self) -> bool {
+        let Some(text) = self.read_state_file() else { return false };
+        let Ok(state) = serde_json::from_str::<Value>(&text) else { return true };
+        field(&state, "resources").as_slice().is_none_or(|resources| {
+            let mut managed =
+                resources.iter().filter(|r| field(r, "mode").as_str() != Some("data"));
+            managed.any(has_instances)
+        })
+    }
+
+    /// Writes [`COPY`], optionally without one resource instance.
+    pub(super) fn copy_state(&mut self, without: Option<&str>) -> Result<()> {
+        self.prepare()?;
+        self.write_state(COPY, without)
+    }
+
+    /// Takes an instance out as `state rm` does, without the cost of a command.
+    pub(super) fn write_state(&self, file: &str, without: Option<&str>) -> Result<()> {
+        let mut text = self.raw_state();
+        if let Some(address) = without.filter(|_| !text.is_empty()) {
+            let mut state: Value = serde_json::from_str(&text).map_err(Failure::new)?;
+            for resource in elements_mut(&mut state, "resources").into_iter().flatten() {
+                let prefix = resource_address(resource);
+                let Some(key) = address.strip_prefix(&prefix) else { continue };
+                if let Some(instances) = elements_mut(resource, "instances") {
+                    instances.retain(|instance| match field(instance, "index_key") {
+                        Value::Null => !key.is_empty(),
+                        index => key != format!("[{index}]"),
+                    });
+                }
+            }
+            if let Some(resources) = elements_mut(&mut state, "resources") {
+                resources.retain(has_instances);
+            }
+            text = state.to_plain_json().map_err(Failure::new)?;
+        }
+        Ok(fs::write(self.dir().join(file), text)?)
+    }
+}
+
+fn field<'a>(object: &'a Value, name: &str) -> &'a Value {
+    static ABSENT: Value = Value::Null;
+    object.as_map().and_then(|map| map.get(name)).unwrap_or(&ABSENT)
+}
+
+fn has_instances(resource: &Value) -> bool {
+    field(resource, "instances").as_slice().is_some_and(|instances| !instances.is_empty())
+}
+
+fn elements_mut<'a>(object: &'a mut Value, name: &str) -> Option<&'a mut Vec<Value>> {
+    let (Value::Object(map) | Value::Map(map)) = object else { return None };
+    match map.get_mut(name)? {
+        Value::List(items) | Value::Tuple(items) => Some(items),
+        _ => None,
+    }
+}
+
+fn resource_address(resource: &Value) -> String {
+    let part = |name| field(resource, name).as_str();
+    let parts = [part("module"), part("mode").filter(|&m| m == "data"), part("type"), part("name")];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(".")
+}

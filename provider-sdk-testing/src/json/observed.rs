@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use provider_sdk::value::{Error, Map, Number, Path, Step, Value};
+use provider_sdk::Model;
+use provider_sdk::value::{Error, Map, Number, Path, Step, Type, Value};
 use serde::de::DeserializeOwned;
 
 use crate::failure::OrPanic;
@@ -104,6 +105,18 @@ impl Observed {
     pub fn elements(&self) -> Vec<Observed> {
         let items = self.value.as_slice().ok_or_else(|| format!("{self} is not a list or a set"));
         (0..items.or_panic().len()).map(|index| self.element(index)).collect()
+    }
+
+    /// Reads the value into one of the provider's own types. Attributes that it lacks are dropped.
+    ///
+    /// # Panics
+    /// If it does not fit, or a part that it has is unknown.
+    #[track_caller]
+    pub fn read<M: Model>(&self) -> M {
+        let (mut value, ty) = (self.value.clone(), M::value_type());
+        drop_extra(&mut value, &ty);
+        let read = value.convert(&ty).and_then(|value| M::from_value(&value));
+        read.map_err(|error| self.unfit::<M>(&error)).or_panic()
     }
 
     /// Reads the value into any type that serde can read from JSON.
@@ -215,6 +228,26 @@ fn merge_unknown(value: &Value, unknown: &Value) -> Value {
         _ => {}
     }
     merged
+}
+
+fn drop_extra(value: &mut Value, ty: &Type) {
+    match (value, ty) {
+        (Value::Object(map), Type::Object(object)) => {
+            let kept = std::mem::take(map).into_iter().filter_map(|(name, mut value)| {
+                drop_extra(&mut value, object.get(&name)?);
+                Some((name, value))
+            });
+            *map = kept.collect();
+        }
+        (Value::Object(map), Type::Map(ty)) => map.iter_mut().for_each(|(_, v)| drop_extra(v, ty)),
+        (Value::Tuple(items), Type::List(ty) | Type::Set(ty)) => {
+            items.iter_mut().for_each(|item| drop_extra(item, ty));
+        }
+        (Value::Tuple(items), Type::Tuple(types)) => {
+            items.iter_mut().zip(types).for_each(|(item, ty)| drop_extra(item, ty));
+        }
+        _ => {}
+    }
 }
 
 /// Equality as far as JSON can tell: a list equals a tuple, and a map an object.

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::{fmt, io};
+use std::{env, fmt, io};
 
+use provider_sdk::{DebugServer, Server};
 use serde_json::json;
 
 use super::inputs::Environment;
@@ -22,15 +23,9 @@ pub struct Plugin {
 }
 
 enum Kind {
-    InProcess(Box<dyn Served>, Arc<Mutex<Environment>>),
+    InProcess(DebugServer, Arc<Mutex<Environment>>),
     Binary(PathBuf),
     Released { version: String, mirror: Option<PathBuf> },
-}
-
-/// A provider that runs in this process.
-trait Served: Send {
-    fn reattach(&self) -> String;
-    fn take_log(&self) -> String;
 }
 
 impl Plugin {
@@ -89,6 +84,24 @@ impl Plugin {
     }
 }
 
+/// Checks the provider as a whole, and starts it. Its `#[tf(env)]` fields see the workspace's
+/// environment, in place of any that `Server::environment` set.
+impl<C: Send + Sync + 'static> From<Server<C>> for Plugin {
+    #[track_caller]
+    fn from(server: Server<C>) -> Self {
+        server.check().map_err(|faults| format!("the provider is not valid:\n{faults}")).or_panic();
+        let shared = Arc::new(Mutex::new(Environment::new()));
+        let environment = Arc::clone(&shared);
+        let server = server.environment(move |name| {
+            let environment = environment.lock().unwrap_or_else(PoisonError::into_inner);
+            environment.get(name).cloned().unwrap_or_else(|| env::var(name).ok())
+        });
+        let server = server.start().map_err(|e| format!("starting the provider: {e}")).or_panic();
+        let name = server.name().to_owned();
+        Self::new(&name, Kind::InProcess(server, shared))
+    }
+}
+
 impl fmt::Debug for Plugin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Plugin").field("source", &self.source).finish_non_exhaustive()
@@ -113,7 +126,7 @@ impl Plugins {
         let mut driver = Driver::new(cli, dir)?;
         for Plugin { source, kind, .. } in self.0.values() {
             match kind {
-                Kind::InProcess(served, _) => driver.reattach(source, &served.reattach())?,
+                Kind::InProcess(server, _) => driver.reattach(source, &server.reattach())?,
                 Kind::Binary(path) => driver.binary(source, path)?,
                 Kind::Released { mirror: Some(dir), .. } => driver.mirror(dir),
                 Kind::Released { mirror: None, .. } => driver.allow_registries(),
@@ -142,7 +155,7 @@ impl Plugins {
 
     pub(super) fn take_log(&self) -> String {
         let logs = self.0.values().filter_map(|plugin| match &plugin.kind {
-            Kind::InProcess(served, _) => Some(served.take_log()),
+            Kind::InProcess(server, _) => Some(server.take_log()),
             _ => None,
         });
         logs.collect()

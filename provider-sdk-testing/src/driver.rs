@@ -211,8 +211,8 @@ impl Driver {
             if !self.cli.is_at_least(0, 15) {
                 entry["ProtocolVersion"] = 5.into();
             }
-            let address = if self.cli.is_at_least(0, 13) { address } else { type_name(address) };
-            (address.to_owned(), entry)
+            let legacy = format!("{TERRAFORM_HOST}/-/{}", type_name(address));
+            (if self.cli.is_at_least(0, 13) { address.clone() } else { legacy }, entry)
         });
         entries.collect()
     }

@@ -1,7 +1,10 @@
 //! The kit against real Terraform and OpenTofu.
 
 mod cleanup;
+mod demo;
 mod driver;
+mod faults;
+mod in_process;
 #[cfg(unix)]
 mod install;
 mod json;

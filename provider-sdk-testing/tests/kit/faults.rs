@@ -1,0 +1,66 @@
+//! The kit catches faulty providers.
+
+use provider_sdk_testing::Import;
+
+use crate::assert_contains;
+use crate::demo::{Fault, workspace};
+
+#[test]
+fn a_sound_provider_passes_every_check() {
+    let (mut tf, api) = workspace(Fault::None);
+    tf.apply();
+    tf.check_contract("demo_user.ada", "ada");
+    assert_eq!(api.users.lock().unwrap().len(), 1);
+    tf.check_destroy();
+    assert!(api.users.lock().unwrap().is_empty());
+}
+
+#[test]
+fn a_plan_that_never_empties() {
+    let failure = workspace(Fault::Shouts).0.try_apply().unwrap_err().to_string();
+    let parts = [
+        "step 1 (apply, on Terraform 1.",
+        "the plan is not empty\ndemo_user.ada: Update",
+        "team: \"ENGINES\" -> \"engines\"",
+        "password: (sensitive value) -> (sensitive value)",
+        "looking for ada",
+    ];
+    assert_contains(&failure, &parts);
+    assert!(!failure.to_lowercase().contains("hunter2"), "{failure}");
+}
+
+#[test]
+fn a_plan_that_is_empty_only_after_a_refresh() {
+    let failure = workspace(Fault::NeedsRefresh).0.try_apply().unwrap_err();
+    let parts = ["the plan without refresh is not empty", "revision: 1 -> (known after apply)"];
+    assert_contains(failure, &parts);
+}
+
+#[test]
+fn an_import_that_drops_a_field() {
+    let (mut tf, _) = workspace(Fault::ImportDropsPorts);
+    tf.apply();
+    let failure = tf.try_check_contract("demo_user.ada", "ada").unwrap_err();
+    assert_contains(failure, &["importing demo_user.ada by ID", "ports: [80, 443] -> null"]);
+    let failure = tf.try_check_import("demo_user.ada", Import::stored_identity()).unwrap_err();
+    assert_contains(failure, &["by identity", "ports: [80, 443] -> null"]);
+    tf.check_import("demo_user.ada", Import::id("ada").ignore("ports"));
+}
+
+#[test]
+fn a_read_that_fails_when_the_object_is_gone() {
+    let (mut tf, _) = workspace(Fault::FailsWhenGone);
+    tf.apply();
+    let failure = tf.try_check_contract("demo_user.ada", "ada").unwrap_err();
+    assert_contains(&failure, &["`read` must report that demo_user.ada is gone"]);
+    assert_eq!(failure.error("404 Not Found").address.as_deref(), Some("demo_user.ada"));
+}
+
+#[test]
+fn a_delete_that_does_nothing() {
+    let (mut tf, _) = workspace(Fault::DeleteDoesNothing);
+    tf.apply();
+    let failure = tf.try_check_contract("demo_user.ada", "ada").unwrap_err();
+    assert_contains(failure, &["the plan does not create it again", "`delete` leaves the object"]);
+    assert_contains(tf.try_check_destroy().unwrap_err(), &["`read` still finds demo_user.ada"]);
+}

@@ -239,7 +239,7 @@ impl Workspace {
             }
         }
         command.stdin(Stdio::null()).env("TF_INPUT", "0").env("TF_IN_AUTOMATION", "1");
-        // The CLI is short-lived, so collecting garbage less often saves a fifth of its time.
+        // The CLI is short-lived, so it need not spend much time on collecting garbage.
         command.env("GOGC", "400");
         let environment = &self.inputs.environment;
         if !environment.keys().any(|name| name.starts_with("TF_LOG")) {

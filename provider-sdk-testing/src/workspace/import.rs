@@ -10,7 +10,7 @@ use super::steps::{CHECK_PLAN, GENERATED};
 use super::{Result, Workspace};
 use crate::failure::{Failure, OrPanic};
 use crate::hcl::quote;
-use crate::json::{Action, Plan, ResourceChange, ResourceState, State};
+use crate::json::{Action, Difference, Plan, ResourceChange, ResourceState, State};
 
 /// How to import an object. Text converts into [`Import::id`].
 #[derive(Clone, Debug)]
@@ -199,7 +199,10 @@ impl Workspace {
         };
         let differences = stored.values.differences(&values).into_iter();
         let differences = differences.filter(|difference| !ignored(&difference.path));
-        let mut lines: Vec<String> = differences.map(|each| each.to_string()).collect();
+        // Older CLIs do not mark in a state what the schema makes sensitive.
+        let marked = self.current_cli().is_at_least(1, 5);
+        let line = |each: Difference| if marked { each.to_string() } else { each.path.to_string() };
+        let mut lines: Vec<String> = differences.map(line).collect();
         if !stored.identity.is_null() && stored.identity != identity {
             lines.push(format!("identity: {} -> {identity}", stored.identity));
         }

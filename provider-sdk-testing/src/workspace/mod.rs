@@ -234,16 +234,18 @@ impl Workspace {
     }
 
     /// What it planned for the resource instance at `address`, which spares a `plan` before an
-    /// `apply`. Either order of replacement is [`Action::Replace`], and an address that the step
-    /// did not touch is [`Action::NoOp`].
+    /// `apply`. Either order of replacement is [`Action::Replace`], and a stored instance that
+    /// the step did not touch is [`Action::NoOp`].
     ///
     /// # Panics
-    /// If the step printed no JSON, as before Terraform 1.0.
+    /// If there is no such instance, or the step printed no JSON, as before Terraform 1.0.
     #[track_caller]
     pub fn action(&self, address: &str) -> Action {
         let events = &self.last.events;
         assert!(!events.is_empty(), "the last step lists no actions; use `plan().action(..)`");
-        events.iter().find_map(|event| event.planned_action(address)).unwrap_or(Action::NoOp)
+        let planned = events.iter().find_map(|event| event.planned_action(address));
+        let action = planned.or_else(|| self.stores(address).then_some(Action::NoOp));
+        action.ok_or_else(|| format!("neither the step nor the state has `{address}`")).or_panic()
     }
 
     /// The progress messages of the actions that it invoked, in order.

@@ -6,6 +6,7 @@ use provider_sdk::value::Value;
 
 use super::{Result, Workspace};
 use crate::failure::{Failure, OrPanic};
+use crate::hcl::quote;
 
 pub(super) const STATE: &str = "terraform.tfstate";
 /// A copy of the state for a check to work on, and the flag that points a command at it.
@@ -62,6 +63,15 @@ impl Workspace {
         })
     }
 
+    pub(super) fn stores(&self, address: &str) -> bool {
+        let state: Value = serde_json::from_str(&self.raw_state()).unwrap_or_default();
+        field(&state, "resources").as_slice().unwrap_or_default().iter().any(|resource| {
+            let prefix = resource_address(resource);
+            let instances = field(resource, "instances").as_slice().unwrap_or_default();
+            instances.iter().any(|instance| instance_address(&prefix, instance) == address)
+        })
+    }
+
     /// Writes [`COPY`], optionally without one resource instance.
     pub(super) fn copy_state(&mut self, without: Option<&str>) -> Result<()> {
         self.prepare()?;
@@ -75,12 +85,8 @@ impl Workspace {
             let mut state: Value = serde_json::from_str(&text).map_err(Failure::new)?;
             for resource in elements_mut(&mut state, "resources").into_iter().flatten() {
                 let prefix = resource_address(resource);
-                let Some(key) = address.strip_prefix(&prefix) else { continue };
                 if let Some(instances) = elements_mut(resource, "instances") {
-                    instances.retain(|instance| match field(instance, "index_key") {
-                        Value::Null => !key.is_empty(),
-                        index => key != format!("[{index}]"),
-                    });
+                    instances.retain(|instance| instance_address(&prefix, instance) != address);
                 }
             }
             if let Some(resources) = elements_mut(&mut state, "resources") {
@@ -106,6 +112,14 @@ fn elements_mut<'a>(object: &'a mut Value, name: &str) -> Option<&'a mut Vec<Val
     match map.get_mut(name)? {
         Value::List(items) | Value::Tuple(items) => Some(items),
         _ => None,
+    }
+}
+
+fn instance_address(resource: &str, instance: &Value) -> String {
+    match field(instance, "index_key") {
+        Value::Null => resource.to_owned(),
+        Value::String(key) => format!("{resource}[{}]", quote(key)),
+        index => format!("{resource}[{index}]"),
     }
 }
 

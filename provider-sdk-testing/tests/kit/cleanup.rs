@@ -35,6 +35,23 @@ fn a_panic_still_destroys_with_the_applied_configuration() {
     assert!(!dir.exists());
 }
 
+#[cfg(unix)]
+#[test]
+fn a_panic_in_mid_apply_stops_the_cli_and_destroys() {
+    let outside = tempfile::tempdir().unwrap();
+    let slow = r#"resource "terraform_data" "slow" {
+                    depends_on = [terraform_data.a]
+                    provisioner "local-exec" { command = "echo under way; exec sleep 100" }
+                  }"#;
+    let message = panic_message(|| {
+        let mut tf = Workspace::empty();
+        tf.config(on_destroy("mkdir destroyed", outside.path())).file("slow.tf", slow);
+        tf.apply_while(|apply| panic!("at {:?}", apply.wait_for("(local-exec): under way")))
+    });
+    assert_contains(message, &["at Running"]);
+    assert!(outside.path().join("destroyed").exists());
+}
+
 #[test]
 fn a_failed_destroy_keeps_the_state_and_says_where() {
     let mut tf = Workspace::empty();

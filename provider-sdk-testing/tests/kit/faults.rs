@@ -1,9 +1,9 @@
 //! The kit catches faulty providers.
 
-use provider_sdk_testing::Import;
+use provider_sdk_testing::{Action, Cli, Import};
 
 use crate::assert_contains;
-use crate::demo::{Fault, workspace};
+use crate::demo::{ADA, Fault, workspace};
 
 #[test]
 fn a_sound_provider_passes_every_check() {
@@ -13,6 +13,28 @@ fn a_sound_provider_passes_every_check() {
     assert_eq!(api.users.lock().unwrap().len(), 1);
     tf.check_destroy();
     assert!(api.users.lock().unwrap().is_empty());
+}
+
+#[test]
+fn one_instance_of_many_in_a_module_keeps_the_contract() {
+    let (mut tf, api) = workspace(Fault::None);
+    let each = r#"for_each = { "a \"b\" $${c}" = "ada", other = "bob" }
+                  name = each.value"#;
+    tf.file("child/main.tf", ADA.replace(r#"name     = "ada""#, each));
+    tf.config(r#"module "child" { source = "./child" }"#).apply();
+    tf.check_contract(r#"module.child.demo_user.ada["a \"b\" $${c}"]"#, "ada");
+    assert_eq!(tf.action(r#"module.child.demo_user.ada["other"]"#), Action::NoOp);
+    assert_eq!(api.users.lock().unwrap().len(), 2);
+}
+
+#[test]
+fn a_cli_that_marks_no_secret_in_its_state_shows_no_value() {
+    let (mut tf, api) = workspace(Fault::None);
+    tf.cli(Cli::terraform_version("1.3.9")).unchecked().apply();
+    api.users.lock().unwrap().get_mut("ada").unwrap().password = "hunter3".into();
+    let failure = tf.try_check_import("demo_user.ada", "ada").unwrap_err().to_string();
+    assert_contains(&failure, &["the state differs", "\n  password"]);
+    assert!(!failure.contains("hunter"), "{failure}");
 }
 
 #[test]

@@ -23,11 +23,34 @@ fn a_resource_lives_through_every_step() {
 
         assert_eq!(tf.var("text", [1, 2]).plan().action("terraform_data.a"), Action::Update);
         assert_eq!(tf.saved_plan().apply().get("terraform_data.a.output"), [1, 2]);
+        assert_eq!(tf.action("terraform_data.a"), Action::Update);
+        assert_contains(panic_message(|| tf.action("terraform_data.b")), &["neither the step"]);
         assert!(tf.taint("terraform_data.a").refresh().resource("terraform_data.a").tainted);
         assert_eq!(tf.run(&["state", "list"]).stdout, "terraform_data.a\n");
         tf.destroy();
         assert!(tf.state().resources.is_empty());
     }
+}
+
+/// Runs itself again, since a test cannot safely change its own environment.
+#[test]
+fn the_users_settings_do_not_reach_the_cli() {
+    let settings = [
+        ("TF_VAR_text", "from the shell"),
+        ("TF_CLI_ARGS_plan", "-no-such-flag"),
+        ("TF_CLI_CONFIG_FILE", "Cargo.toml"),
+        ("TF_WORKSPACE", "not/a/name"),
+        ("TF_REATTACH_PROVIDERS", "not JSON"),
+    ];
+    if std::env::var("TF_VAR_text").as_deref() == Ok("from the shell") {
+        let mut tf = Workspace::empty();
+        assert_eq!(tf.config("variable text { default = 1 }").eval("var.text"), 1);
+        assert_eq!(tf.env("TF_VAR_text", "from the test").eval("var.text"), "from the test");
+        return;
+    }
+    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = again.arg("the_users_settings").envs(settings).output().unwrap();
+    assert_contains(String::from_utf8_lossy(&output.stdout), &["ok. 1 passed"]);
 }
 
 #[test]

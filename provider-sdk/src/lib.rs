@@ -1,4 +1,72 @@
 //! Write Terraform and OpenTofu providers as plain Rust structs.
+//!
+//! Derive [`Provider`](macro@Provider) and [`Resource`](macro@Resource), implement [`Configure`]
+//! and [`Lifecycle`] with the calls to your API, and hand both to a [`Server`]. Schema, identity,
+//! validation, planning and import follow from the structs.
 
+#![warn(missing_docs)]
+
+mod dispatch;
+mod model;
+mod plan;
+mod provider;
+pub mod schema;
 mod server;
+pub mod validate;
 pub mod value;
+
+pub use model::{
+    Attr, Config, Json, MacAddress, Maybe, Model, Object, Partial, Set, Untyped, WriteOnly,
+};
+pub use provider::{
+    Action, Changes, Checkpoint, Close, Configure, Context, Create, DataSource, Delete, Ephemeral,
+    Fetch, Function, Identity, Import, Invoke, Lease, Lifecycle, List, Lookup, Move, Open, Perform,
+    Plan, Preview, Progress, Provider, RawState, Read, Renew, Renewal, Resource, Results, Search,
+    Setup, UntypedLifecycle, UntypedLookup, Update, Upgrades,
+};
+pub use provider_sdk_macros::{
+    Action, CustomType, DataSource, Ephemeral, Identity, Object, Provider, Resource, function,
+};
+pub use server::{DebugServer, Protocol, Server};
+pub use tracing;
+pub use value::{Diagnostic, Diagnostics, Dynamic, Error, Number, Result, ResultExt};
+
+/// What most providers need: `use provider_sdk::prelude::*;`.
+pub mod prelude {
+    pub use std::process::ExitCode;
+
+    pub use crate::{
+        Action, Attr, Close, Config, Configure, Create, CustomType, DataSource, Delete, Diagnostic,
+        Diagnostics, Dynamic, Ephemeral, Error, Fetch, Identity, Import, Invoke, Json, Lease,
+        Lifecycle, List, Lookup, Maybe, Move, Number, Object, Open, Perform, Plan, Preview,
+        Provider, Read, Renew, Resource, Result, ResultExt, Search, Server, Set, Setup, Update,
+        Upgrades, WriteOnly, function,
+    };
+}
+
+/// For generated code only. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use std::boxed::Box;
+    pub use std::clone::Clone;
+    pub use std::convert::From;
+    pub use std::fmt;
+    pub use std::option::Option::{self, None, Some};
+    pub use std::primitive::str;
+    pub use std::result::Result::{Err, Ok};
+
+    pub use crate::model::support::*;
+    pub use crate::provider::support::*;
+    pub use crate::schema::tables::*;
+    pub use crate::schema::{Field, ResourceSchema, Schema, Shape};
+    pub use crate::validate::support::*;
+    pub use crate::value::Value;
+    pub use crate::{
+        Action, Attr, DataSource, Ephemeral, Function, Identity, Model, Object, Provider, Resource,
+        Result,
+    };
+
+    pub mod validators {
+        pub use crate::validate::functions::*;
+    }
+}

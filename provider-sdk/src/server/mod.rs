@@ -1,5 +1,11 @@
 //! The process that Terraform launches: handshake, TLS, gRPC and logs.
 
 mod backend;
+mod builder;
 mod log;
+mod rpc;
 mod transport;
+
+pub use backend::Protocol;
+pub use builder::Server;
+pub use transport::DebugServer;

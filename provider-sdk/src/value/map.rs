@@ -12,6 +12,10 @@ pub struct Map {
 }
 
 impl Map {
+    pub(super) fn key_at(&self, position: usize) -> &Cow<'static, str> {
+        &self.entries[position].0
+    }
+
     /// An empty map.
     pub const fn new() -> Self {
         Self { entries: Vec::new() }

@@ -1,9 +1,10 @@
 //! The value tree.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{Map, Number, Type};
+use super::{Map, Number, Step, Type};
 
 /// Any Terraform value.
 ///
@@ -188,6 +189,32 @@ impl Value {
     pub(crate) fn children(&self) -> impl Iterator<Item = &Value> {
         let entries = self.as_map().map_or(&[][..], |map| &map.entries);
         self.items().iter().chain(entries.iter().map(|(_, value)| value))
+    }
+
+    /// The step to the child at this position.
+    pub(crate) fn step(&self, position: usize) -> Step {
+        match self.concrete() {
+            Self::Set(_) => Step::Element(position),
+            Self::Map(map) => Step::Key(map.key_at(position).to_string()),
+            Self::Object(map) => Step::Attribute(map.key_at(position).clone()),
+            _ => Step::Index(position),
+        }
+    }
+
+    /// This value with null in place of each unknown part.
+    pub(crate) fn without_unknowns(&self) -> Cow<'_, Self> {
+        let mut known = Cow::Borrowed(self);
+        if self.has_unknown() {
+            known.to_mut().clear_unknowns();
+        }
+        known
+    }
+
+    pub(crate) fn clear_unknowns(&mut self) {
+        if self.is_unknown() {
+            *self = Self::Null;
+        }
+        self.children_mut().for_each(Self::clear_unknowns);
     }
 
     pub(crate) fn children_mut(&mut self) -> impl Iterator<Item = &mut Value> {

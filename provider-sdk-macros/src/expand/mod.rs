@@ -1,0 +1,95 @@
+//! From the checked model to code. It only fills tables and calls the library, through `__tf`.
+
+mod assertions;
+mod convert;
+mod custom;
+mod enums;
+mod function;
+mod root;
+mod structs;
+mod table;
+mod twins;
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+
+pub(crate) use self::function::function;
+use crate::parse::{Body, Item};
+
+pub(crate) fn item(item: &Item) -> TokenStream {
+    let (beside, hidden) = match &item.body {
+        Body::Struct => structs::expand(item),
+        Body::Strings => (quote!(), enums::strings(item)),
+        Body::Alternatives(stand_ins) => (quote!(), enums::alternatives(item, stand_ins)),
+        Body::Custom => (quote!(), custom::expand(item)),
+    };
+    let hidden = in_anonymous_const(item, &hidden);
+    quote!(#beside #hidden)
+}
+
+/// The path of the support module, for code outside the anonymous const.
+fn support(item: &Item) -> TokenStream {
+    item.words
+        .ty("crate")
+        .map_or(quote!(::provider_sdk::__private), |path| quote!(#path::__private))
+}
+
+fn in_anonymous_const(item: &Item, code: &TokenStream) -> TokenStream {
+    let support = support(item);
+    quote! {
+        #[allow(dead_code, deprecated, private_interfaces, unused_imports, unused_qualifications)]
+        const _: () = {
+            use #support as __tf;
+            #code
+        };
+    }
+}
+
+/// Errors point at `span`, while lints still see generated code.
+fn at(span: Span) -> Span {
+    Span::call_site().located_at(span)
+}
+
+/// Marks `shape` if the type is `sensitive`.
+fn type_shape(item: &Item, shape: &TokenStream) -> TokenStream {
+    if item.words.has("sensitive") { quote!(&__tf::sensitive(#shape)) } else { quote!(&#shape) }
+}
+
+/// The `Model` and `FromInput` impls of a type that is its own input.
+fn own_input_model(
+    item: &Item,
+    shape: &TokenStream,
+    read: &TokenStream,
+    write: &TokenStream,
+) -> TokenStream {
+    let (ident, shape) = (&item.ident, type_shape(item, shape));
+    let (parameters, arguments, bounds) = item.generics.split_for_impl();
+    quote! {
+        #[automatically_derived]
+        #[diagnostic::do_not_recommend]
+        impl #parameters __tf::Model for #ident #arguments #bounds {
+            type Input = Self;
+            type Present = Self;
+            const SHAPE: &'static __tf::Shape = #shape;
+
+            fn from_value(__value: &__tf::Value) -> __tf::Result<Self> {
+                #read
+            }
+
+            fn input_from_value(__value: &__tf::Value) -> __tf::Result<Self> {
+                <Self as __tf::Model>::from_value(__value)
+            }
+
+            fn to_tree(&self) -> __tf::Value {
+                #write
+            }
+        }
+
+        #[automatically_derived]
+        impl #parameters __tf::FromInput for #ident #arguments #bounds {
+            fn from_input(__input: Self) -> Self {
+                __input
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! What makes a struct a provider, a resource or another concept.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::convert::{read, read_struct, write_object};
+use super::twins::Twin;
+use crate::parse::{Field, Item, Role, Word};
+
+/// The items beside the struct, and those in the anonymous const.
+pub(super) fn expand(item: &Item) -> (TokenStream, TokenStream) {
+    let (ident, name) = (&item.ident, item.name());
+    let concept = format_ident!("{}", format!("{:?}", item.role));
+    let hidden = match item.role {
+        Role::Resource => return resource(item),
+        Role::Object => quote!(),
+        Role::Identity => quote!(#[automatically_derived] impl __tf::Identity for #ident {}),
+        _ => quote! {
+            #[automatically_derived]
+            impl __tf::#concept for #ident {
+                const NAME: &'static __tf::str = #name;
+            }
+        },
+    };
+    (quote!(), hidden)
+}
+
+/// An `import_id` with Terraform's names in it, which is how users see it.
+pub(super) fn import_id(item: &Item, word: &Word) -> Option<String> {
+    let pattern = word.text()?.value();
+    let mut renamed = pattern.split('{').next()?.to_owned();
+    for (name, after) in crate::names::pattern_parts(&pattern)? {
+        let field = item.position(name).filter(|_| !item.words.has("identity"));
+        renamed.extend(["{", field.map_or(name, |index| &item.fields[index].name), "}", after]);
+    }
+    Some(renamed)
+}
+
+fn resource(item: &Item) -> (TokenStream, TokenStream) {
+    let (ident, name, words) = (&item.ident, item.name(), &item.words);
+    let twin = Twin::new(item, "Identity", |Field { ty, words, .. }| {
+        words.has("identity").then(|| quote!(#ty))
+    });
+    let (mut beside, mut traits, mut own_identity) = (quote!(), quote!(), quote!(__tf::None));
+    let (identity, read, write) = if let Some(ty) = words.ty("identity") {
+        own_identity = quote!(__tf::Some(<#ty as __tf::Identity>::PARTS));
+        let identity = quote!(<#ty as __tf::Identity>);
+        (quote!(#ty), quote!(#identity::read(__value)), quote!(#identity::write(__identity)))
+    } else if twin.fields().next().is_some() {
+        beside = twin.definition(item, &format!("What names one `{ident}`."));
+        traits = twin.common_traits(item);
+        let identity = &twin.ident;
+        let write = write_object(twin.fields(), |field| quote!(&__identity.#field));
+        (quote!(#identity), read_struct(&quote!(#identity), twin.fields(), read), write)
+    } else {
+        (quote!(()), quote!(__tf::Ok(())), quote!(__tf::Value::Null))
+    };
+    let [version, identity_version] =
+        ["version", "identity_version"].map(|word| words.count(word).unwrap_or(0));
+    let mutable_identity = words.has("mutable_identity");
+    let import_ids = words.all("import_id").filter_map(|word| import_id(item, word));
+    let hidden = quote! {
+        #traits
+
+        #[automatically_derived]
+        impl __tf::Resource for #ident {
+            type Identity = #identity;
+            const RESOURCE: &'static __tf::ResourceSchema = &__tf::resource(#name, Self::__TF_SCHEMA, __tf::ResourceParts {
+                version: #version,
+                own_identity: #own_identity,
+                identity_version: #identity_version,
+                mutable_identity: #mutable_identity,
+                import_ids: &[#(#import_ids),*],
+            });
+
+            #[inline]
+            fn identity_from_value(__value: &__tf::Value) -> __tf::Result<#identity> {
+                #read
+            }
+
+            #[inline]
+            fn identity_to_tree(__identity: &#identity) -> __tf::Value {
+                #write
+            }
+        }
+    };
+    (beside, hidden)
+}

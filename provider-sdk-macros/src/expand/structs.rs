@@ -1,0 +1,78 @@
+//! A struct with named fields, under any derive.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::Ident;
+use syn::ext::IdentExt;
+
+use super::convert::{is_at_most_one, read, read_struct, write_object};
+use super::twins::{self, Input};
+use super::{assertions, root, table, type_shape};
+use crate::parse::{Field, Item};
+
+/// The items beside the struct, and those in the anonymous const.
+pub(super) fn expand(item: &Item) -> (TokenStream, TokenStream) {
+    let ident = &item.ident;
+    let Input { beside, hidden, ty: input, read: read_input } = twins::input(item);
+    let (root_beside, root_hidden) = root::expand(item);
+    let (tables, assertions) = (table::constants(item), assertions::all(item));
+    let paths = item.fields.iter().map(typed_path);
+    let shape = type_shape(item, &quote!(__tf::object_shape(Self::__TF_SCHEMA)));
+    let read = read_struct(&quote!(Self), item.fields.iter(), read);
+    let write = write_object(item.fields.iter(), |ident| quote!(&self.#ident));
+    let hidden = quote! {
+        #[automatically_derived]
+        impl #ident {
+            #tables
+            #(#paths)*
+        }
+
+        #[automatically_derived]
+        impl __tf::Object for #ident {
+            const SCHEMA: &'static __tf::Schema = Self::__TF_SCHEMA;
+        }
+
+        #[automatically_derived]
+        #[diagnostic::do_not_recommend]
+        impl __tf::Model for #ident {
+            type Input = #input;
+            type Present = Self;
+            const SHAPE: &'static __tf::Shape = #shape;
+
+            #[inline]
+            fn from_value(__value: &__tf::Value) -> __tf::Result<Self> {
+                #read
+            }
+
+            #[inline]
+            fn input_from_value(__value: &__tf::Value) -> __tf::Result<<Self as __tf::Model>::Input> {
+                #read_input
+            }
+
+            #[inline]
+            fn to_tree(&self) -> __tf::Value {
+                #write
+            }
+        }
+
+        #hidden #root_hidden #assertions
+    };
+    (quote!(#beside #root_beside), hidden)
+}
+
+pub(super) fn constant_name(field: &Field) -> Ident {
+    format_ident!("{}", field.ident.unraw().to_string().to_uppercase())
+}
+
+fn typed_path(field: &Field) -> TokenStream {
+    let Field { vis, ty, name, .. } = field;
+    let (constant, doc) = (constant_name(field), format!("The path of `{name}`."));
+    let path = if field.words.has("flatten") {
+        quote!(__tf::attr(""))
+    } else if is_at_most_one(field) {
+        quote!(__tf::attr_of_one(#name, <#ty as __tf::Model>::SHAPE.is_object()))
+    } else {
+        quote!(__tf::attr(#name))
+    };
+    quote!(#[doc = #doc] #vis const #constant: __tf::Attr<Self, #ty> = #path;)
+}

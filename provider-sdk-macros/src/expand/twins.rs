@@ -1,0 +1,164 @@
+//! The structs beside a model: its input, its computed values and its identity.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::Ident;
+use syn::ext::IdentExt;
+
+use super::convert::{read_input, read_struct};
+use super::support;
+use crate::parse::{Field, Item, Role};
+
+pub(super) struct Input {
+    pub(super) beside: TokenStream,
+    pub(super) hidden: TokenStream,
+    /// `Model::Input`.
+    pub(super) ty: TokenStream,
+    /// The body of `Model::input_from_value`.
+    pub(super) read: TokenStream,
+}
+
+/// A struct with some of a model's fields, each with its position there and its type here.
+pub(super) struct Twin<'a> {
+    pub(super) ident: Ident,
+    fields: Vec<(usize, &'a Field, TokenStream)>,
+}
+
+impl<'a> Twin<'a> {
+    pub(super) fn new(
+        item: &'a Item,
+        suffix: &str,
+        ty: impl Fn(&Field) -> Option<TokenStream>,
+    ) -> Self {
+        let fields =
+            item.fields.iter().enumerate().filter_map(|(at, field)| Some((at, field, ty(field)?)));
+        Self { ident: format_ident!("{}{suffix}", item.ident.unraw()), fields: fields.collect() }
+    }
+
+    pub(super) fn fields(&self) -> impl Iterator<Item = &'a Field> {
+        self.fields.iter().map(|(_, field, _)| *field)
+    }
+
+    pub(super) fn definition(&self, item: &Item, doc: &str) -> TokenStream {
+        let (vis, ident) = (&item.vis, &self.ident);
+        let fields = self.fields.iter().map(|(_, Field { ident, vis, name, .. }, ty)| {
+            let doc = format!("The value of `{name}`.");
+            quote!(#[doc = #doc] #vis #ident: #ty)
+        });
+        quote!(#[doc = #doc] #[allow(dead_code)] #vis struct #ident { #(#fields),* })
+    }
+
+    /// `Clone` and `Debug`, where the fields have them. Rust refuses a bound that is plainly
+    /// false, but not once it names a lifetime.
+    pub(super) fn common_traits(&self, item: &Item) -> TokenStream {
+        let (model, ident, name) = (&item.ident, &self.ident, self.ident.to_string());
+        let positions = self.fields.iter().map(|(position, ..)| position);
+        let types: Vec<_> = self.fields.iter().map(|(.., ty)| ty).collect();
+        let idents: Vec<_> = self.fields().map(|field| &field.ident).collect();
+        let names = idents.iter().map(|ident| ident.unraw().to_string());
+        quote! {
+            #[automatically_derived]
+            impl __tf::Clone for #ident where #(for<'__a> #types: __tf::Clone),* {
+                #[inline]
+                fn clone(&self) -> Self {
+                    Self { #(#idents: __tf::Clone::clone(&self.#idents)),* }
+                }
+            }
+
+            #[automatically_derived]
+            impl __tf::fmt::Debug for #ident where #(for<'__a> #types: __tf::fmt::Debug),* {
+                #[inline]
+                fn fmt(&self, __f: &mut __tf::fmt::Formatter<'_>) -> __tf::fmt::Result {
+                    __tf::debug_fields(__f, #name, #model::__TF_FIELDS, &[#((#positions, #names, &self.#idents)),*])
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn input(item: &Item) -> Input {
+    let (model, vis, support) = (&item.ident, &item.vis, support(item));
+    let mut twin = Twin::new(item, "Input", |field @ Field { ty, .. }| {
+        match field.words.has("computed") {
+            true if field.is_computed_only() => None,
+            true => Some(
+                quote!(#support::Option<<<#ty as #support::Model>::Present as #support::Model>::Input>),
+            ),
+            false => Some(quote!(<#ty as #support::Model>::Input)),
+        }
+    });
+    let computed = Twin::new(item, "Computed", |field @ Field { ty, .. }| {
+        field.words.has("computed").then(|| quote!(#ty))
+    });
+    let (public_name, doc) = (twin.ident.clone(), format!("What the user sets of a `{model}`."));
+    if computed.fields.is_empty() {
+        twin.ident = format_ident!("{public_name}Fields");
+    }
+    let ident = &twin.ident;
+    let (definition, traits) = (twin.definition(item, &doc), twin.common_traits(item));
+    let read = read_struct(&quote!(#ident), twin.fields(), read_input);
+    let (given, types): (Vec<_>, Vec<_>) =
+        item.fields.iter().filter(|f| !f.words.has("computed")).map(|f| (&f.ident, &f.ty)).unzip();
+    let bounds = quote!(where #(for<'__a> #types: __tf::FromInput),*);
+    let given = quote!(#(#given: __tf::FromInput::from_input(__input.#given),)*);
+
+    if !computed.fields.is_empty() {
+        let computed_definition =
+            computed.definition(item, &format!("What the server decides of a `{model}`."));
+        let (computed_ident, decided) =
+            (&computed.ident, computed.fields().map(|field| &field.ident));
+        let hidden = quote! {
+            #traits
+
+            #[automatically_derived]
+            impl #ident {
+                /// Adds what the server decided.
+                #[inline]
+                #[must_use]
+                #vis fn with(self, computed: #computed_ident) -> #model #bounds {
+                    let __input = self;
+                    #model { #given #(#decided: computed.#decided,)* }
+                }
+            }
+        };
+        return Input {
+            beside: quote!(#definition #computed_definition),
+            hidden,
+            ty: quote!(#ident),
+            read,
+        };
+    }
+
+    // Only the fields' types can tell whether the struct is its own input.
+    let pick = quote!(<__TfChoice as __tf::Pick<#model, #ident>>);
+    let hidden = quote! {
+        type __TfChoice = __tf::Either<{ #model::__TF_SCHEMA.is_own_input() }>;
+        #definition
+        #traits
+
+        #[automatically_derived]
+        impl __tf::From<#ident> for #model #bounds {
+            #[inline]
+            fn from(__input: #ident) -> Self {
+                Self { #given }
+            }
+        }
+
+        #[automatically_derived]
+        impl __tf::FromInput for #model #bounds {
+            #[inline]
+            fn from_input(__input: <Self as __tf::Model>::Input) -> Self {
+                #pick::complete(__input, <Self as __tf::From<#ident>>::from)
+            }
+        }
+    };
+    let beside = (item.role != Role::Identity).then(|| {
+        quote!(#[doc = #doc] #[allow(dead_code)] #vis type #public_name = <#model as #support::Model>::Input;)
+    });
+    Input {
+        beside: quote!(#beside),
+        hidden,
+        ty: quote!(#pick::Input),
+        read: quote!(#pick::read(__value, |__value| { #read })),
+    }
+}

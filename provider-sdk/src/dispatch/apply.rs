@@ -1,0 +1,180 @@
+//! ApplyResourceChange. However it ends, state keeps exactly what is known to exist.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+
+use super::call::{Answer, Call, conclude};
+use super::instance::Instance;
+use super::registry::{Encoded, ResourceEntry, Stored};
+use crate::plan::{Scope, check_result, equivalent_objects, reconcile, with_blanks};
+use crate::provider::{AnyClient, Change, Context, Private, Saved, lock};
+use crate::schema::Contents;
+use crate::value::{Error, ErrorKind, Result, Value};
+
+pub(crate) struct ApplyRequest {
+    pub(crate) prior: Encoded,
+    pub(crate) planned: Encoded,
+    pub(crate) config: Encoded,
+    pub(crate) identity: Encoded,
+    pub(crate) private: Bytes,
+    pub(crate) meta: Encoded,
+}
+
+impl Instance {
+    pub(crate) async fn apply(
+        self: Arc<Self>,
+        name: String,
+        request: ApplyRequest,
+    ) -> Answer<Stored> {
+        let (context, saved) = (Context::new(), Saved::default());
+        let is_create = request.prior.is_null();
+        let verb = match is_create {
+            true => "create",
+            false if request.planned.is_null() => "delete",
+            false => "update",
+        };
+        let untouched = request.private.clone();
+        let (own_name, own_saved) = (name.clone(), Arc::clone(&saved));
+        let work = move |call: &Call| {
+            apply(call, call.instance.registry.resources.get(&own_name)?, request, own_saved)
+        };
+        let value = match Arc::clone(&self).supervise(&context, work).await {
+            Some(stored) => stored,
+            // With an error, a null state tells Terraform to keep what it had.
+            None => (self.rescue(&name, &saved, &context, is_create))
+                .unwrap_or(Stored { private: untouched, ..Stored::default() }),
+        };
+        Answer { value, diagnostics: conclude(&context, verb, &name) }
+    }
+
+    /// The last checkpoint. This runs none of the author's code, which has just failed.
+    fn rescue(
+        &self,
+        name: &str,
+        saved: &Saved,
+        context: &Context,
+        is_create: bool,
+    ) -> Option<Stored> {
+        let entry = self.registry.resources.get(name).ok()?;
+        let (state, private) = lock(saved).take()?;
+        let state = entry.accept(state, context);
+        Some(Stored {
+            state: entry.encode(&state).map_err(|error| context.report(error)).ok()?,
+            identity: entry.encode_identity(&entry.identity_in(&state)).ok()?,
+            private: if is_create { context.data().private.0.clone() } else { private.0 },
+        })
+    }
+}
+
+fn apply(
+    call: &Call,
+    entry: &ResourceEntry,
+    request: ApplyRequest,
+    saved: Saved,
+) -> Result<Stored> {
+    let (schema, context) = (entry.schema, &call.context);
+    let prior = Arc::new(entry.decode(&request.prior, context)?);
+    let planned = Arc::new(entry.decode(&request.planned, context)?);
+    let config = match schema.has(Contents::WRITE_ONLY) {
+        true => Arc::new(entry.decode(&request.config, context)?),
+        false => Arc::default(),
+    };
+    let mut old_identity = Value::Null;
+    // In a replacement, both halves get the old object's private data and identity.
+    if !prior.is_null() {
+        context.data().private = Private(request.private);
+        old_identity = entry.decode_identity(&request.identity)?;
+    }
+    call.receive_meta(&request.meta)?;
+    let client = call.instance.client()?;
+
+    if planned.is_null() {
+        if !prior.is_null() {
+            call.start_timeout(schema, "delete", &prior);
+            let delete =
+                async |prior: &Value| entry.calls().delete(&client, prior, context.clone()).await;
+            call.wait(with_prior(call, entry, &client, &prior, &old_identity, delete))?;
+        }
+        // Any error makes Terraform keep the object, so what the author reported can only warn.
+        let reported = std::mem::take(&mut context.data().diagnostics);
+        call.report(reported.into_iter().map(|mut diagnostic| {
+            diagnostic.severity = crate::value::Severity::Warning;
+            diagnostic
+        }));
+        return Ok(Stored::default());
+    }
+    if !prior.is_null() && equivalent_objects(schema, &planned, &prior, Scope::Whole) {
+        // Only a spelling or a timeout changes, which is nothing to the API.
+        return entry.stored(
+            call,
+            &planned,
+            &entry.identity_of_stored(&client, &planned, &old_identity),
+        );
+    }
+
+    let change = Change { schema, prior, planned, config, saved, context: context.clone() };
+    let state = if change.prior.is_null() {
+        call.start_timeout(schema, "create", &change.planned);
+        call.wait(entry.calls().create(&client, change.clone()))?
+    } else {
+        call.start_timeout(schema, "update", &change.planned);
+        let update =
+            async |prior: &Value| entry.calls().update(&client, change.clone(), prior).await;
+        call.wait(with_prior(call, entry, &client, &change.prior, &old_identity, update))?
+            .ok_or_else(|| Error::new("The object no longer exists. Plan again, with a refresh."))?
+    };
+
+    let mut state = entry.accept(state, context);
+    schema.copy_timeouts(&change.planned, &mut state);
+    // What follows runs the author's parsers and comparisons, which may yet panic.
+    change.keep(state.clone());
+    reconcile(schema, &mut state, &change.planned);
+    let broken = check_result(schema, &change.planned, &state);
+    call.report(broken.into_iter().map(|error| {
+        let summary = format!("Inconsistent result for `{}`", error.path());
+        error.with_summary(summary)
+    }));
+    let identity =
+        entry.identity_of(&client, &state).and_then(|new| entry.next_identity(&old_identity, new));
+    let identity = identity.unwrap_or_else(|error| {
+        context.report(error);
+        old_identity
+    });
+    entry.stored(call, &state, &identity)
+}
+
+/// Runs `operation` on the prior state. State that no longer fits the struct is completed through
+/// `read` first; if that finds the object gone, the result is `None`.
+async fn with_prior<T>(
+    call: &Call,
+    entry: &ResourceEntry,
+    client: &AnyClient,
+    prior: &Arc<Value>,
+    identity: &Value,
+    operation: impl AsyncFn(&Value) -> Result<T>,
+) -> Result<Option<T>> {
+    let is_unfit = |error: &Error| error.kind() == ErrorKind::UnfitState;
+    match operation(prior).await {
+        Err(error) if is_unfit(&error) => {}
+        outcome => return outcome.map(Some),
+    }
+    let identity = entry.identity_of_stored(client, prior, identity);
+    let completed = match entry.fetch(call, client, prior, identity).await {
+        Ok(Some(state)) => state,
+        Ok(None) => return Ok(None),
+        Err(error) if is_unfit(&error) && !entry.has_identity() => with_blanks(entry.schema, prior),
+        Err(error) => return Err(with_advice(error)),
+    };
+    operation(&completed).await.map(Some).map_err(with_advice)
+}
+
+fn with_advice(error: Error) -> Error {
+    match error.kind() {
+        ErrorKind::UnfitState => Error::new(format!(
+            "{error}. Remove the object from state with `terraform state rm`, then import it again \
+             or delete it by hand."
+        )),
+        _ => error,
+    }
+}

@@ -1,0 +1,100 @@
+//! What only the assembled provider can show to be wrong.
+
+use std::collections::HashSet;
+
+use super::import::Pattern;
+use super::registry::{Concept, Registry, ResourceEntry, Typed};
+use crate::schema::{Contents, Root, Schema, problems};
+use crate::validate::Validation;
+use crate::value::{Diagnostic, Diagnostics};
+
+impl Registry {
+    pub(crate) fn check(&self) -> Diagnostics {
+        let mut found = Vec::new();
+        let is_name = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '-');
+        if self.name.is_empty() || !self.name.chars().all(is_name) {
+            found.push(format!(
+                "The provider's name is {:?}: use only lower-case letters, digits and hyphens.",
+                self.name
+            ));
+        }
+        check_schema("The provider", &self.provider, Root::Provider, &mut found);
+        if let Some(meta) = &self.provider_meta {
+            check_schema("`provider_meta`", &Typed::by_hand(meta.schema), Root::Action, &mut found);
+        }
+        check_concept(&self.resources, &mut found);
+        check_concept(&self.data_sources, &mut found);
+        check_concept(&self.ephemerals, &mut found);
+        check_concept(&self.lists, &mut found);
+        check_concept(&self.actions, &mut found);
+        check_concept(&self.functions, &mut found);
+        self.resources.entries.iter().for_each(|entry| check_import_ids(entry, &mut found));
+        for list in &self.lists.entries {
+            match self.resources.get(&list.name) {
+                Ok(entry) if entry.has_identity() => {}
+                Ok(_) => found.push(format!("`{}` is listed, so it needs an identity.", list.name)),
+                Err(_) => {
+                    found.push(format!("`{}` is listed: add it with `resource` too.", list.name))
+                }
+            }
+        }
+        found
+            .into_iter()
+            .map(|detail| Diagnostic::error("Invalid provider schema", detail))
+            .collect()
+    }
+}
+
+fn check_concept<H>(concept: &Concept<H>, found: &mut Vec<String>) {
+    let mut names = HashSet::new();
+    for entry in &concept.entries {
+        let subject = format!("The {} `{}`", concept.noun, entry.name);
+        if !names.insert(&entry.name) {
+            found.push(format!("{subject} is added twice: give one `#[tf(name = \"...\")]`."));
+        }
+        if !entry.name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-')) {
+            found.push(format!(
+                "{subject} has an invalid name: use letters, digits and underscores."
+            ));
+        }
+        check_schema(&subject, entry, concept.root, found);
+    }
+}
+
+fn check_schema(subject: &str, typed: &Typed, root: Root, found: &mut Vec<String>) {
+    // A filter is derived as a plain object, so the compiler did not know its role.
+    if typed.is_by_hand || root == Root::List {
+        let problems = problems(typed.schema, root).into_iter();
+        found.extend(problems.map(|(name, problem)| format!("{subject}, at `{name}`: {problem}.")));
+    }
+    check_defaults(subject, typed.schema, found);
+}
+
+fn check_defaults(subject: &str, schema: &Schema, found: &mut Vec<String>) {
+    for field in schema.fields.iter().filter(|field| field.contents().has(Contents::DEFAULT)) {
+        if let Some(default) = field.extras.default.and_then(|default| default.fixed()) {
+            let errors = match default.to_msgpack(&field.shape.value_type()) {
+                Ok(_) if default.has_unknown() => vec!["it has no Terraform form".to_owned()],
+                Ok(_) => Validation::of_field(field, &default)
+                    .errors()
+                    .map(|e| e.detail.clone())
+                    .collect(),
+                Err(error) => vec![error.to_string()],
+            };
+            let name = field.name;
+            found.extend(
+                errors
+                    .iter()
+                    .map(|e| format!("{subject} has an invalid default for `{name}`: {e}")),
+            );
+        }
+        field.shape.objects().into_iter().for_each(|inner| check_defaults(subject, inner, found));
+    }
+}
+
+fn check_import_ids(entry: &ResourceEntry, found: &mut Vec<String>) {
+    for text in entry.resource().parts.import_ids {
+        let problem = Pattern::parse(text).and_then(|pattern| pattern.check(entry.resource()));
+        found.extend(problem.err().map(|e| format!("The `import_id` of `{}`: {e}", entry.name)));
+    }
+}

@@ -1,0 +1,100 @@
+//! GenerateResourceConfig: the least configuration that plans no change.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+
+use super::call::Answer;
+use super::instance::Instance;
+use super::registry::Encoded;
+use crate::plan::{Scope, equivalent_field};
+use crate::schema::tables::{Group, Relation};
+use crate::schema::{Field, Kind, Schema, Shape};
+use crate::validate::{Validation, are_exclusive, is_set};
+use crate::value::Value;
+
+impl Instance {
+    pub(crate) async fn generate_config(
+        self: Arc<Self>,
+        name: String,
+        state: Encoded,
+    ) -> Answer<Bytes> {
+        self.answer("generate the configuration of", name, move |call, name| {
+            let entry = call.instance.registry.resources.get(name)?;
+            let mut config = entry.decode_config(&state, &call.context)?;
+            prune(entry.schema, &mut config);
+            entry.encode(&config)
+        })
+        .await
+    }
+}
+
+fn prune(schema: &Schema, object: &mut Value) {
+    if object.is_null() {
+        return;
+    }
+    let state = object.clone();
+    for field in schema.fields {
+        let Some(value) = object.attr_mut(field.name) else { continue };
+        prune_inside(field.shape, value);
+        if is_needless(field, state.attr(field.name), value) {
+            *value = Value::Null;
+        }
+    }
+    // Of fields that exclude each other, the API often returns all. The later ones give way.
+    for field in schema.fields.iter().rev().filter(|field| field.is_computed()) {
+        let is_excluded = (schema.fields.iter()).any(|other| {
+            is_set(other, object) == Some(true) && are_exclusive(schema, field, other)
+        });
+        if let Some(value) = object.attr_mut(field.name).filter(|_| is_excluded) {
+            *value = Value::Null;
+        }
+    }
+    // A rule may demand a field that is otherwise needless.
+    for field in schema.fields.iter().filter(|field| !field.is_computed_only()) {
+        if is_demanded(schema, field, object)
+            && let Some(value) = object.attr_mut(field.name).filter(|value| value.is_null())
+        {
+            *value = state.attr(field.name).clone();
+            prune_inside(field.shape, value);
+        }
+    }
+}
+
+fn prune_inside(shape: &Shape, value: &mut Value) {
+    match shape.kind {
+        Kind::Object(schema) => prune(schema, value),
+        _ => (shape.element_shapes().zip(value.children_mut()))
+            .for_each(|(s, item)| prune_inside(s, item)),
+    }
+}
+
+/// Whether omitting the field plans the same.
+fn is_needless(field: &Field, stored: &Value, pruned: &Value) -> bool {
+    let default = field.extras.default.and_then(|default| default.fixed());
+    field.is_computed_only()
+        || field.is_null_when_empty() && stored.children().next().is_none()
+        || default.is_some_and(|default| equivalent_field(field, &default, stored, Scope::Whole))
+        || field.is_computed()
+            && (field.deprecation().is_some()
+                || field.name == "id"
+                || Validation::of_field(field, pruned).has_errors())
+}
+
+fn is_demanded(schema: &Schema, field: &Field, object: &Value) -> bool {
+    let has = |name: &&str| schema.field(name).and_then(|f| is_set(f, object)) == Some(true);
+    let mut is_demanded = schema.fields.iter().filter(|other| has(&other.name)).any(|other| {
+        let mut relations = other.extras.relations.iter();
+        relations
+            .any(|(relation, names)| *relation == Relation::Requires && names.contains(&field.name))
+    });
+    schema.for_each_parts(&mut |parts| {
+        let mut groups = parts.groups.iter().filter(|(_, names)| names.contains(&field.name));
+        is_demanded |= groups.any(|(group, names)| match group {
+            Group::ExactlyOne | Group::AtLeastOne => !names.iter().any(has),
+            Group::AllOrNone => names.iter().any(has),
+            Group::AtMostOne => false,
+        });
+    });
+    is_demanded
+}

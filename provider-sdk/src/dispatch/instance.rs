@@ -1,0 +1,64 @@
+//! One running provider: its client, and the calls that are under way.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
+
+use tokio::sync::watch;
+
+use super::registry::Registry;
+use crate::provider::{AnyClient, lock};
+use crate::value::{Error, Result, Secrets};
+
+pub(crate) struct Instance {
+    pub(crate) registry: Arc<Registry>,
+    pub(super) session: Mutex<Session>,
+    /// Whether this instance has refreshed an object, which it never does during an apply.
+    pub(super) has_refreshed: AtomicBool,
+    /// Changes at each StopProvider.
+    pub(super) stops: watch::Sender<()>,
+}
+
+#[derive(Default)]
+pub(super) struct Session {
+    pub(super) client: Client,
+    /// Those of the provider's configuration.
+    pub(super) secrets: Secrets,
+}
+
+#[derive(Clone, Default)]
+pub(super) enum Client {
+    #[default]
+    Unconfigured,
+    /// The configuration is unknown at this attribute.
+    Unknown(&'static str),
+    Ready(AnyClient),
+}
+
+impl Instance {
+    pub(crate) fn new(registry: Arc<Registry>) -> Self {
+        let (session, has_refreshed, stops) = Default::default();
+        Self { registry, session, has_refreshed, stops }
+    }
+
+    /// Cancels the calls that are under way. Later ones, such as those that close ephemeral
+    /// resources, run as usual.
+    pub(crate) fn stop(&self) {
+        self.stops.send_replace(());
+    }
+
+    pub(super) fn is_config_unknown(&self) -> bool {
+        matches!(lock(&self.session).client, Client::Unknown(_))
+    }
+
+    pub(super) fn client(&self) -> Result<AnyClient> {
+        match &lock(&self.session).client {
+            Client::Ready(client) => Ok(Arc::clone(client)),
+            Client::Unconfigured => Err(Error::new("The provider has not been configured.")),
+            Client::Unknown(attribute) => Err(Error::new(format!(
+                "The provider's `{attribute}` is not known until apply, so the provider cannot reach \
+                 its API yet. First apply what `{attribute}` depends on, with `-target`."
+            ))
+            .deferrable()),
+        }
+    }
+}

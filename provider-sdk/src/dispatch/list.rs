@@ -1,0 +1,117 @@
+//! ListResource.
+
+use std::sync::Arc;
+
+use tokio::sync::mpsc;
+
+use super::call::{Answer, Call};
+use super::handlers::Query;
+use super::instance::Instance;
+use super::registry::{Encoded, ResourceEntry, Stored};
+use crate::plan::{reconcile, with_defaults};
+use crate::provider::{AnyClient, Found};
+use crate::validate::Validation;
+use crate::value::{Error, Result, Value};
+
+pub(crate) struct ListRequest {
+    pub(crate) config: Encoded,
+    pub(crate) include_resource: bool,
+    /// Zero or less is no limit.
+    pub(crate) limit: i64,
+}
+
+impl Instance {
+    /// Sends each result with its display name. Its state is empty unless objects are wanted.
+    pub(crate) async fn list(
+        self: Arc<Self>,
+        name: String,
+        request: ListRequest,
+        results: mpsc::Sender<(String, Stored)>,
+    ) -> Answer<()> {
+        self.answer("list", name, move |call, name| list(call, name, &request, &results)).await
+    }
+}
+
+fn list(
+    call: &Call,
+    name: &str,
+    request: &ListRequest,
+    results: &mpsc::Sender<(String, Stored)>,
+) -> Result<()> {
+    let registry = &call.instance.registry;
+    let (list, resource) = (registry.lists.get(name)?, registry.resources.get(name)?);
+    let config = list.decode_config(&request.config, &call.context)?;
+    call.report(Validation::run(list.schema, &config, false).errors().cloned());
+    if call.has_errors() {
+        return Ok(());
+    }
+    let filter = with_defaults(list.schema, &config)?;
+    let client = call.instance.client()?;
+    call.start_timeout(list.schema, "list", &config);
+
+    let limit =
+        usize::try_from(request.limit).ok().filter(|limit| *limit > 0).unwrap_or(usize::MAX);
+    let (found, mut pending) = mpsc::channel(1);
+    let include_resource = request.include_resource;
+    let query =
+        Query { filter: &filter, limit, include_resource, found, context: call.context.clone() };
+    let forward = async {
+        let mut sent = 0;
+        while sent < limit
+            && let Some((display_name, found)) = pending.recv().await
+        {
+            // Each object's secrets are forgotten with it, or they would pile up.
+            let secrets = call.context.data().secrets.clone();
+            let Some(stored) = complete(call, resource, &client, found, include_resource).await?
+            else {
+                continue;
+            };
+            let display_name = call.context.data().secrets.mask(&display_name).into_owned();
+            if call.has_errors() || results.send((display_name, stored)).await.is_err() {
+                break;
+            }
+            call.context.data().secrets = secrets;
+            sent += 1;
+        }
+        Ok(())
+    };
+    call.wait(async {
+        tokio::pin!(forward);
+        tokio::select! {
+            biased;
+            // What was sent before an error still goes out.
+            outcome = list.handler.list(&client, query) => forward.await.and(outcome),
+            outcome = &mut forward => outcome,
+        }
+    })
+}
+
+/// `None` if the object was gone by the time it was read.
+async fn complete(
+    call: &Call,
+    entry: &ResourceEntry,
+    client: &AnyClient,
+    found: Found,
+    include_resource: bool,
+) -> Result<Option<Stored>> {
+    let (state, identity) = match found {
+        Found::Object(state) => {
+            let mut state = entry.accept(state, &call.context);
+            reconcile(entry.schema, &mut state, &Value::Null);
+            let identity = entry.identity_of(client, &state)?;
+            (state, identity)
+        }
+        Found::Identity(identity) if include_resource => {
+            let stub = Arc::new(entry.stub(&identity));
+            let Some(state) = entry.fetch(call, client, &stub, identity.clone()).await? else {
+                return Ok(None);
+            };
+            (state, identity)
+        }
+        Found::Identity(identity) => (Value::Null, identity),
+    };
+    let identity =
+        entry.encode_identity(&identity)?.ok_or_else(|| Error::new("A result has no identity."))?;
+    let state = if include_resource { entry.encode(&state)? } else { bytes::Bytes::new() };
+    Ok(Some(Stored { state, identity: Some(identity), ..Stored::default() }))
+}

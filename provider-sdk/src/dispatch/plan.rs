@@ -1,0 +1,119 @@
+//! PlanResourceChange.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use bytes::Bytes;
+
+use super::call::{Answer, Call, Deferral};
+use super::instance::Instance;
+use super::registry::{Encoded, ResourceEntry, Stored};
+use crate::plan::{Draft, Proposal, Site, with_defaults};
+use crate::provider::{PlanScope, Private, SharedPlan};
+use crate::value::{Path, Result, Value};
+
+pub(crate) struct PlanRequest {
+    pub(crate) prior: Encoded,
+    pub(crate) config: Encoded,
+    pub(crate) identity: Encoded,
+    pub(crate) private: Bytes,
+    pub(crate) meta: Encoded,
+    pub(crate) allows_deferral: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Planned {
+    pub(crate) object: Stored,
+    pub(crate) replace: Vec<Path>,
+    pub(crate) deferral: Option<Deferral>,
+}
+
+impl Instance {
+    pub(crate) async fn plan(
+        self: Arc<Self>,
+        name: String,
+        request: PlanRequest,
+    ) -> Answer<Planned> {
+        self.answer("plan", name, |call, name| {
+            plan(call, call.instance.registry.resources.get(name)?, request)
+        })
+        .await
+    }
+}
+
+fn plan(call: &Call, entry: &ResourceEntry, request: PlanRequest) -> Result<Planned> {
+    let prior = Rc::new(entry.decode(&request.prior, &call.context)?);
+    let config = Rc::new(entry.decode(&request.config, &call.context)?);
+    call.context.data().private = Private(request.private);
+    call.receive_meta(&request.meta)?;
+    let desired = match with_defaults(entry.schema, &config)? {
+        Cow::Borrowed(_) => Rc::clone(&config),
+        Cow::Owned(desired) => Rc::new(desired),
+    };
+
+    // A destroy plans nothing, but each object that goes still has its hooks run.
+    let is_destroy = config.is_null();
+    let (proposal, draft) =
+        Proposal::new(entry.schema, if is_destroy { &prior } else { &desired }, &prior);
+    let shared = Rc::new(SharedPlan {
+        ty: Arc::clone(entry.ty()),
+        config: Rc::clone(&config),
+        desired: Rc::clone(&desired),
+        draft: RefCell::new(if is_destroy { Draft::default() } else { draft }),
+        client: call.instance.client().ok(),
+        context: call.context.clone(),
+    });
+    let is_waiting = request.allows_deferral && call.instance.is_config_unknown();
+    let deferral = match call.wait(run_hooks(entry, &shared, &proposal.sites, &prior)) {
+        Ok(()) => is_waiting.then_some(Deferral::ProviderConfigUnknown),
+        Err(error) => Some(call.defer(error, request.allows_deferral)?),
+    };
+    let is_first_plan = call.instance.has_refreshed.load(Ordering::Relaxed);
+    let draft = match is_destroy {
+        true => Draft::default(),
+        false => proposal.finish(shared.draft.take(), &config, is_first_plan)?,
+    };
+
+    let keeps_object = !prior.is_null() && (is_destroy || !entry.resource().parts.mutable_identity);
+    let identity = match entry.decode_identity(&request.identity)? {
+        stored if !stored.is_null() && (keeps_object || draft.planned == *prior) => stored,
+        _ => entry.identity_in(&draft.planned),
+    };
+    Ok(Planned {
+        object: entry.stored(call, &draft.planned, &identity)?,
+        replace: draft.replace,
+        deferral,
+    })
+}
+
+/// Runs the hooks of fields, the innermost first, and then the resource's.
+async fn run_hooks(
+    entry: &ResourceEntry,
+    plan: &Rc<SharedPlan>,
+    sites: &[Site<'_>],
+    prior: &Rc<Value>,
+) -> Result<()> {
+    let scope = |schema, path: &Path, prior| PlanScope {
+        plan: Rc::clone(plan),
+        schema,
+        path: path.clone(),
+        prior,
+    };
+    for site in sites {
+        let mut own_scope = None;
+        for hook in site.schema.fields.iter().flat_map(|field| field.extras.hooks) {
+            let own_scope = own_scope.get_or_insert_with(|| match site.path.is_root() {
+                true => scope(site.schema, &site.path, Rc::clone(prior)),
+                false => scope(site.schema, &site.path, Rc::new(site.prior.clone())),
+            });
+            hook(Box::new(own_scope.clone())).await.map_err(|error| error.at(&site.path))?;
+        }
+    }
+    entry
+        .calls()
+        .plan(plan.client.as_ref(), scope(entry.schema, &Path::root(), Rc::clone(prior)))
+        .await
+}

@@ -1,0 +1,109 @@
+//! UpgradeResourceState, UpgradeResourceIdentity and MoveResourceState.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+
+use super::call::Answer;
+use super::instance::Instance;
+use super::registry::Stored;
+use crate::plan::reconcile;
+use crate::provider::{MoveSource, Private, RawState};
+use crate::value::{Diagnostic, Error, Result, Value};
+
+fn stored_version(stored: i64, current: u32) -> Result<u32> {
+    u32::try_from(stored).ok().filter(|stored| *stored <= current).ok_or_else(|| {
+        Error::new(format!(
+            "It was stored at version {stored}, and this provider knows only versions up to \
+             {current}. Nothing was changed. Use the newer release of the provider that wrote it."
+        ))
+    })
+}
+
+impl Instance {
+    pub(crate) async fn upgrade_state(
+        self: Arc<Self>,
+        name: String,
+        version: i64,
+        raw: RawState,
+    ) -> Answer<Bytes> {
+        self.answer("load the state of", name, move |call, name| {
+            let entry = call.instance.registry.resources.get(name)?;
+            let current = entry.resource().parts.version;
+            let stored = stored_version(version, current)?;
+            // An upgrade's error may quote the old state, whose secrets mostly kept their names.
+            let (as_is, misfits) = match raw.json.is_empty() {
+                true => (raw.decode(entry.ty()), Vec::new()),
+                false => match Value::from_json_lossy(&raw.json, entry.ty()) {
+                    Ok((value, misfits)) => (Ok(value), misfits),
+                    Err(error) => (Err(error), Vec::new()),
+                },
+            };
+            let state = if stored == current {
+                call.report(misfits.iter().map(|misfit| {
+                    let detail =
+                        format!("{misfit}. It counts as null until the object is read again.");
+                    Diagnostic::warning(format!("A stored value of {name} no longer fits"), detail)
+                }));
+                as_is?
+            } else {
+                let as_is = as_is.unwrap_or_default();
+                entry.hide_secrets(&as_is, &call.context);
+                let mut state =
+                    entry.calls().upgrades().run(raw, stored, current)?.decode(entry.ty())?;
+                entry.schema.copy_timeouts(&as_is, &mut state);
+                reconcile(entry.schema, &mut state, &as_is);
+                state
+            };
+            if state.is_null() {
+                Ok(Bytes::new())
+            } else {
+                entry.encode(&entry.accept(state, &call.context))
+            }
+        })
+        .await
+    }
+
+    pub(crate) async fn upgrade_identity(
+        self: Arc<Self>,
+        name: String,
+        version: i64,
+        raw: RawState,
+    ) -> Answer<Option<Bytes>> {
+        self.answer("load the identity of", name, move |call, name| {
+            let entry = call.instance.registry.resources.get(name)?;
+            let current = entry.resource().parts.identity_version;
+            let raw = entry.calls().identity_upgrades().run(
+                raw,
+                stored_version(version, current)?,
+                current,
+            )?;
+            entry.encode_identity(&raw.decode(&entry.identity_type())?)
+        })
+        .await
+    }
+
+    pub(crate) async fn move_state(
+        self: Arc<Self>,
+        name: String,
+        source: MoveSource,
+        private: Bytes,
+    ) -> Answer<Stored> {
+        self.answer("move state to", name, move |call, name| {
+            let entry = call.instance.registry.resources.get(name)?;
+            let refusal = format!(
+                "{name} cannot take over a {} of {}. Use a `removed` block and an `import` block instead.",
+                source.type_name, source.provider
+            );
+            let as_is = Value::from_json_lossy(&source.state.json, entry.ty()).unwrap_or_default().0;
+            entry.hide_secrets(&as_is, &call.context);
+            call.context.data().private = Private(private);
+            let state = entry.calls().move_from(source, call.context.clone())?.ok_or(refusal)?;
+            let mut state = entry.accept(state, &call.context);
+            reconcile(entry.schema, &mut state, &as_is);
+            entry.schema.copy_timeouts(&as_is, &mut state);
+            entry.stored(call, &state, &entry.identity_in(&state))
+        })
+        .await
+    }
+}

@@ -1,0 +1,39 @@
+//! The RPCs that need no client: schemas and validation.
+
+use std::sync::Arc;
+
+use super::call::Answer;
+use super::instance::Instance;
+use super::registry::{Concept, Encoded, Registry};
+use crate::validate::Validation;
+
+impl Instance {
+    /// Runs `describe` on a provider that has passed its check. Descriptions and defaults run the
+    /// author's code, so this is a call like any other.
+    pub(crate) async fn describe<T: Default + Send + 'static>(
+        self: Arc<Self>,
+        describe: fn(&Registry) -> T,
+    ) -> Answer<T> {
+        self.answer("describe", "the provider".into(), move |call, _| {
+            call.report(call.instance.registry.check());
+            Ok(describe(&call.instance.registry))
+        })
+        .await
+    }
+
+    pub(crate) async fn validate<H: 'static>(
+        self: Arc<Self>,
+        concept: fn(&Registry) -> &Concept<H>,
+        name: String,
+        config: Encoded,
+        allows_write_only: bool,
+    ) -> Answer<()> {
+        self.answer("validate", name, move |call, name| {
+            let entry = concept(&call.instance.registry).get(name)?;
+            let config = entry.decode_config(&config, &call.context)?;
+            call.report(Validation::run(entry.schema, &config, allows_write_only));
+            Ok(())
+        })
+        .await
+    }
+}

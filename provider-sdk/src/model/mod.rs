@@ -1,0 +1,40 @@
+//! Rust types to and from values.
+
+mod collections;
+mod custom;
+mod duration;
+mod ecosystem;
+mod json;
+mod mac_address;
+mod object;
+mod partial;
+mod scalars;
+mod set;
+mod traits;
+mod typed_path;
+mod untyped;
+mod wrappers;
+
+pub use json::Json;
+pub use mac_address::MacAddress;
+pub use partial::{Config, Maybe, Partial};
+pub use set::Set;
+pub use traits::{Model, Object};
+pub use typed_path::Attr;
+pub use untyped::Untyped;
+pub use wrappers::WriteOnly;
+
+/// What only generated code names.
+pub(crate) mod support {
+    pub use super::collections::{ElementOf, Elements, KeyOf};
+    pub use super::custom::{
+        convert_from, convert_into, custom_meaning, display_text, enum_meaning, parse_text,
+        read_enum,
+    };
+    pub use super::object::{
+        Either, Pick, attribute, attribute_of_one, chosen_variant, debug_fields, default_from,
+        expect_object, list_of_one, object_value, omittable, timeout_field, variant_value,
+    };
+    pub use super::traits::FromInput;
+    pub use super::typed_path::{attr, attr_of_one};
+}

@@ -1,0 +1,154 @@
+//! What the code generated for a struct calls.
+
+#![allow(missing_docs, reason = "some items are public only for generated code")]
+
+use std::fmt;
+use std::time::Duration;
+
+use super::traits::mismatch;
+use super::{Config, Maybe, Model, Object};
+use crate::schema::tables::{Extras, Group, field};
+use crate::schema::{Contents, Field};
+use crate::value::{Error, NULL, Result, Value};
+
+pub fn expect_object(value: &Value) -> Result<()> {
+    value.as_map().map(drop).ok_or_else(|| mismatch("an object", value))
+}
+
+pub fn attribute<T>(
+    object: &Value,
+    name: &'static str,
+    read: fn(&Value) -> Result<T>,
+) -> Result<T> {
+    match read(object.attr(name)) {
+        Err(error) => Err(error.at(name)),
+        value => value,
+    }
+}
+
+/// Reads a block with `max_items = 1`, whose field may be a lone struct.
+pub fn attribute_of_one<T>(
+    object: &Value,
+    name: &'static str,
+    is_lone: bool,
+    read: fn(&Value) -> Result<T>,
+) -> Result<T> {
+    match object.attr(name).as_slice() {
+        Some(items) if is_lone => read(items.first().unwrap_or(&NULL))
+            .map_err(|error| error.at(crate::value::Path::from(name).index(0))),
+        _ => attribute(object, name, read),
+    }
+}
+
+/// Reads the input of an optional, computed field, which is unknown in a plan if omitted.
+pub fn omittable<T: Model>(value: &Value) -> Result<Option<<T::Present as Model>::Input>> {
+    if value.is_null() || value.is_unknown() {
+        return Ok(None);
+    }
+    T::Present::input_from_value(value).map(Some)
+}
+
+/// The counterpart of [`attribute_of_one`].
+pub fn list_of_one(value: Value) -> Value {
+    match value {
+        Value::Null => Value::List(Vec::new()),
+        Value::Object(_) => Value::List(vec![value]),
+        collection => collection,
+    }
+}
+
+/// Builds an object. An empty name stands for a flattened struct.
+pub fn object_value(names: &[&'static str], values: &mut [Value]) -> Value {
+    let mut entries = Vec::with_capacity(names.len());
+    for (name, value) in names.iter().zip(values) {
+        match std::mem::take(value) {
+            Value::Object(flattened) if name.is_empty() => entries.extend(flattened),
+            value => entries.push(((*name).into(), value)),
+        }
+    }
+    Value::Object(entries.into_iter().collect())
+}
+
+/// The position of the one attribute that is set.
+pub fn chosen_variant(object: &Value, names: &[&str]) -> Result<usize> {
+    expect_object(object)?;
+    let mut set = (0..names.len()).filter(|index| !object.attr(names[*index]).is_null());
+    set.next()
+        .filter(|_| set.next().is_none())
+        .ok_or_else(|| Error::new(Group::ExactlyOne.rule(names)))
+}
+
+pub fn variant_value(names: &[&'static str], chosen: usize, payload: Value) -> Value {
+    let mut values = vec![Value::Null; names.len()];
+    values[chosen] = payload;
+    object_value(names, &mut values)
+}
+
+/// Runs a `default_with` function.
+pub fn default_from<M: Object, T: Model>(
+    config: &Value,
+    derive: impl FnOnce(&Config<M>) -> Result<Maybe<T>>,
+) -> Result<Value> {
+    match derive(&Config::new(config.clone()))? {
+        Maybe::Known(value) => value.to_value(),
+        Maybe::Unknown => Ok(Value::UNKNOWN),
+        Maybe::Null => Ok(Value::Null),
+    }
+}
+
+/// One operation's attribute in `timeouts`.
+pub const fn timeout_field(name: &'static str, description: &'static str) -> Field {
+    field(name, description, <Option<Duration>>::SHAPE, 0, &Extras::NONE)
+}
+
+/// Formats an input, without what is or holds a secret.
+pub fn debug_fields(
+    f: &mut fmt::Formatter<'_>,
+    name: &str,
+    declared: &[Field],
+    fields: &[(usize, &str, &dyn fmt::Debug)],
+) -> fmt::Result {
+    let mut output = f.debug_struct(name);
+    for (index, name, value) in fields {
+        if declared[*index].contents().has(Contents::SECRET) {
+            output.field(name, &format_args!("(sensitive)"));
+        } else {
+            output.field(name, value);
+        }
+    }
+    output.finish()
+}
+
+/// Chooses a struct's input type once its fields' types are known: the struct itself if `OWN`,
+/// and otherwise its twin.
+pub struct Either<const OWN: bool>;
+
+pub trait Pick<M, Twin> {
+    type Input;
+    fn read(value: &Value, twin: fn(&Value) -> Result<Twin>) -> Result<Self::Input>;
+    fn complete(input: Self::Input, twin: fn(Twin) -> M) -> M;
+}
+
+impl<M: Model, Twin> Pick<M, Twin> for Either<true> {
+    type Input = M;
+
+    fn read(value: &Value, _: fn(&Value) -> Result<Twin>) -> Result<M> {
+        M::from_value(value)
+    }
+
+    fn complete(input: M, _: fn(Twin) -> M) -> M {
+        input
+    }
+}
+
+impl<M, Twin> Pick<M, Twin> for Either<false> {
+    type Input = Twin;
+
+    fn read(value: &Value, twin: fn(&Value) -> Result<Twin>) -> Result<Twin> {
+        twin(value)
+    }
+
+    fn complete(input: Twin, twin: fn(Twin) -> M) -> M {
+        twin(input)
+    }
+}

@@ -1,0 +1,206 @@
+//! Whether two values mean the same.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::pairing::Pairing;
+use crate::schema::tables::Words;
+use crate::schema::{Contents, Field, Kind, Schema, Shape};
+use crate::value::Value;
+
+/// Which fields of an object a comparison looks at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Whole,
+    /// Those that the user sets. An optional, computed field counts if the template has it.
+    Configured,
+    /// Those that only the user sets.
+    Explicit,
+    /// The `key` fields.
+    Key,
+    /// The fields whose change replaces the object.
+    Replace,
+}
+
+impl Scope {
+    /// The scope inside `field`, unless this scope passes it over.
+    fn enter(self, field: &Field) -> Option<Self> {
+        match self {
+            _ if field.shape.write_only || field.is(Words::TIMEOUTS) => None,
+            Self::Whole => Some(self),
+            _ if field.is_computed_only() => None,
+            Self::Configured => Some(self),
+            Self::Explicit => (!field.is_computed()).then_some(self),
+            Self::Key => field.is(Words::KEY).then_some(Self::Explicit),
+            Self::Replace => field.is(Words::REPLACE).then_some(Self::Configured),
+        }
+    }
+}
+
+/// Whether `value` means what `template` does. An unknown value is like nothing, not even itself.
+pub(crate) fn equivalent(shape: &Shape, template: &Value, value: &Value, scope: Scope) -> bool {
+    if template.is_unknown() || value.is_unknown() {
+        return false;
+    }
+    if template.is_null() || value.is_null() {
+        return template.is_null() && value.is_null();
+    }
+    if let Some(meaning) = shape.meaning
+        && let Some(canonical) = meaning.canonical
+    {
+        return !template.has_unknown()
+            && (template == value
+                || match meaning.same {
+                    Some(same) => same(template, value),
+                    None => canonical(template).is_some_and(|a| Some(a) == canonical(value)),
+                });
+    }
+    let in_order = || {
+        let mut pairs = shape.zip(template).zip(value.children());
+        pairs.all(|((shape, template), value)| equivalent(shape, template, value, scope))
+    };
+    match shape.kind {
+        Kind::Bool | Kind::Number | Kind::String => template == value,
+        Kind::Dynamic => same_content(template, value),
+        Kind::Object(schema) => equivalent_objects(schema, template, value, scope),
+        Kind::Map(_) => same_keys(template, value) && in_order(),
+        _ if template.items().len() != value.items().len() => false,
+        Kind::Set(element) if template.items().len() > 1 => {
+            Pairing::new(element, template.items(), value.items()).in_any_order(scope).is_complete()
+        }
+        _ => in_order(),
+    }
+}
+
+pub(crate) fn equivalent_objects(
+    schema: &Schema,
+    template: &Value,
+    value: &Value,
+    scope: Scope,
+) -> bool {
+    let mut fields = schema.fields.iter();
+    fields.all(|f| equivalent_field(f, template.attr(f.name), value.attr(f.name), scope))
+}
+
+pub(crate) fn equivalent_field(
+    field: &Field,
+    template: &Value,
+    value: &Value,
+    scope: Scope,
+) -> bool {
+    let Some(scope) = scope.enter(field) else { return true };
+    scope != Scope::Whole && field.is_computed() && template.is_null()
+        || is_absent(field, template) && is_absent(field, value)
+        || equivalent(field.shape, template, value, scope)
+}
+
+/// Whether the field is null, or empty where that means the same.
+pub(super) fn is_absent(field: &Field, value: &Value) -> bool {
+    value.is_null() || (field.is_null_when_empty() || field.is_block()) && is_empty(value)
+}
+
+pub(super) fn is_empty(value: &Value) -> bool {
+    matches!(value, Value::List(_) | Value::Set(_) | Value::Map(_))
+        && value.children().next().is_none()
+}
+
+pub(super) fn same_keys(a: &Value, b: &Value) -> bool {
+    let (Some(a), Some(b)) = (a.as_map(), b.as_map()) else { return false };
+    a.iter().map(|(key, _)| key).eq(b.iter().map(|(key, _)| key))
+}
+
+/// Compares dynamic values as JSON would: an API cannot tell a list from a tuple, or a map from
+/// an object.
+fn same_content(a: &Value, b: &Value) -> bool {
+    let in_order = || a.children().zip(b.children()).all(|(a, b)| same_content(a, b));
+    match (a.concrete(), b.concrete()) {
+        (Value::Set(items), other) | (other, Value::Set(items)) => {
+            let sorted = |items: &[Value]| {
+                let mut texts: Vec<_> = items.iter().map(|v| v.to_plain_json().ok()).collect();
+                texts.sort_unstable();
+                texts.into_iter().collect::<Option<Vec<_>>>()
+            };
+            other.as_slice().and_then(sorted).is_some_and(|other| Some(other) == sorted(items))
+        }
+        (Value::List(items) | Value::Tuple(items), other) => {
+            other.as_slice().is_some_and(|other| other.len() == items.len()) && in_order()
+        }
+        (Value::Map(_) | Value::Object(_), _) => same_keys(a, b) && in_order(),
+        (a, b) => !a.is_unknown() && a == b,
+    }
+}
+
+/// A hash that equivalent values share.
+#[derive(Clone, Copy)]
+pub(super) struct Fingerprint {
+    pub(super) scope: Scope,
+    /// Whether to leave out custom types, whose equal values may hash apart.
+    pub(super) loose: bool,
+    /// Which of the outermost object's optional, computed fields count, as [`set_fields`] gives.
+    pub(super) set_fields: u64,
+}
+
+/// A bit for each optional, computed field that `object` has, of the first 64.
+pub(super) fn set_fields(shape: &Shape, object: &Value) -> u64 {
+    let Kind::Object(schema) = shape.kind else { return 0 };
+    let fields = schema.fields.iter().filter(|field| field.is_optional_computed()).take(64);
+    fields.enumerate().map(|(bit, f)| u64::from(!object.attr(f.name).is_null()) << bit).sum()
+}
+
+impl Fingerprint {
+    pub(super) fn of(self, shape: &Shape, value: &Value) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.write(shape, value, &mut hasher);
+        hasher.finish()
+    }
+
+    fn write(self, shape: &Shape, value: &Value, hasher: &mut DefaultHasher) {
+        let inner = Self { set_fields: 0, ..self };
+        if value.is_null() || value.is_unknown() {
+            return;
+        }
+        if let Some(meaning) = shape.meaning
+            && let Some(canonical) = meaning.canonical
+        {
+            if !(self.loose && meaning.same.is_some()) {
+                canonical(value).as_ref().unwrap_or(value).hash(hasher);
+            }
+            return;
+        }
+        match shape.kind {
+            Kind::Bool | Kind::Number | Kind::String => value.hash(hasher),
+            Kind::Dynamic => {}
+            Kind::Set(element) => {
+                let hashes = value.children().map(|item| inner.of(element, item));
+                hashes.fold(0, u64::wrapping_add).hash(hasher);
+            }
+            Kind::Object(schema) => {
+                let mut set_fields = self.set_fields;
+                for field in schema.fields {
+                    let mut counts = true;
+                    if field.is_optional_computed() {
+                        counts = self.scope == Scope::Whole || set_fields & 1 == 1;
+                        set_fields >>= 1;
+                    }
+                    let value = value.attr(field.name);
+                    if let Some(scope) = self.scope.enter(field)
+                        && counts
+                        && !is_absent(field, value)
+                    {
+                        field.name.hash(hasher);
+                        Self { scope, ..inner }.write(field.shape, value, hasher);
+                    }
+                }
+            }
+            Kind::List(_) | Kind::Map(_) | Kind::Tuple(_) => {
+                value.as_map().into_iter().flat_map(|m| m.iter()).for_each(|e| e.0.hash(hasher));
+                shape.zip(value).for_each(|(shape, item)| inner.write(shape, item, hasher));
+            }
+        }
+    }
+}
+
+/// Whether a canonical fingerprint can miss an equivalent value.
+pub(super) fn needs_search(shape: &Shape, scope: Scope) -> bool {
+    shape.has(Contents::LOOSE_EQUALITY)
+        || scope == Scope::Configured && shape.has(Contents::OPTIONAL_COMPUTED)
+}

@@ -1,0 +1,89 @@
+//! Fills omitted fields with their defaults.
+
+use std::borrow::Cow;
+
+use crate::schema::tables::Fallback;
+use crate::schema::{Contents, Kind, Schema, Shape};
+use crate::value::{Path, Result, Value};
+
+/// What the user asks for: the configuration with its defaults.
+pub(crate) fn with_defaults<'a>(schema: &Schema, config: &'a Value) -> Result<Cow<'a, Value>> {
+    let mut desired = Cow::Borrowed(config);
+    if schema.has(Contents::DEFAULT) {
+        fill_object(schema, desired.to_mut())?;
+    }
+    Ok(desired)
+}
+
+/// The same for a value of any shape.
+pub(crate) fn defaulted<'a>(shape: &Shape, config: &'a Value) -> Result<Cow<'a, Value>> {
+    let mut desired = Cow::Borrowed(config);
+    if shape.has(Contents::DEFAULT) {
+        fill(shape, desired.to_mut())?;
+    }
+    Ok(desired)
+}
+
+fn fill(shape: &Shape, value: &mut Value) -> Result<()> {
+    if !shape.has(Contents::DEFAULT) {
+        return Ok(());
+    }
+    if let Kind::Object(schema) = shape.kind {
+        return fill_object(schema, value);
+    }
+    let mut elements = shape.element_shapes().zip(value.children_mut()).enumerate();
+    let failure = elements.find_map(|(at, (shape, item))| Some((at, fill(shape, item).err()?)));
+    drop(elements);
+    failure.map_or(Ok(()), |(at, error)| Err(error.at(Path::from(value.step(at)))))
+}
+
+/// Goes in the order of declaration, so a derived default sees the defaults before it.
+fn fill_object(schema: &Schema, object: &mut Value) -> Result<()> {
+    for field in schema.fields {
+        let default = match field.extras.default.filter(|_| object.attr(field.name).is_null()) {
+            _ if object.is_null() => return Ok(()),
+            Some(Fallback::Derived(derive)) => Some(derive(object).map_err(|error| {
+                if error.path().is_root() { error.at(field.name) } else { error }
+            })?),
+            fallback => fallback.and_then(|fallback| fallback.fixed()),
+        };
+        if let Some(value) = object.attr_mut(field.name) {
+            if let Some(default) = default {
+                *value = default;
+            }
+            fill(field.shape, value).map_err(|error| error.at(field.name))?;
+        }
+    }
+    Ok(())
+}
+
+/// Stored state with a stand-in for each value that it lacks and its struct needs: the default, or
+/// else zero, false or empty.
+pub(crate) fn with_blanks(schema: &Schema, stored: &Value) -> Value {
+    schema.object(|field| match stored.attr(field.name) {
+        Value::Null if !field.shape.nullable => {
+            let default = field.extras.default.and_then(|default| default.fixed());
+            default.unwrap_or_else(|| blank(field.shape, &Value::Null))
+        }
+        value => blank(field.shape, value),
+    })
+}
+
+fn blank(shape: &Shape, stored: &Value) -> Value {
+    match (shape.kind, stored) {
+        (_, Value::Null) if shape.nullable => Value::Null,
+        (Kind::Object(schema), _) => with_blanks(schema, stored),
+        (Kind::Bool, Value::Null) => Value::Bool(false),
+        (Kind::Number, Value::Null) => Value::from(0),
+        (Kind::String, Value::Null) => {
+            Value::from(*shape.meaning.and_then(|meaning| meaning.allowed.first()).unwrap_or(&""))
+        }
+        _ => {
+            let mut value = stored.clone();
+            for (shape, item) in shape.element_shapes().zip(value.children_mut()) {
+                *item = blank(shape, item);
+            }
+            value
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! Pairs the elements of two lists or sets, in time linear in their size.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use super::compare::{Fingerprint, Scope, equivalent, needs_search, set_fields};
+use crate::schema::{Contents, Kind, Shape};
+use crate::value::Value;
+
+/// How many comparisons one pairing may spend on elements that hashing cannot tell apart. Past
+/// that, the rest stay unpaired, which at worst plans a needless update.
+const SEARCH_BUDGET: usize = 250_000;
+
+/// How many pairs may shift to make room for one more.
+const LONGEST_SHIFT: usize = 32;
+
+/// A one-to-one assignment of candidates to templates.
+pub(super) struct Pairing<'a> {
+    element: &'a Shape,
+    templates: &'a [Value],
+    candidates: &'a [Value],
+    /// For each template, its candidate.
+    partners: Vec<Option<usize>>,
+    /// For each candidate, its template.
+    owners: Vec<Option<usize>>,
+    budget: usize,
+}
+
+impl<'a> Pairing<'a> {
+    pub(super) fn new(element: &'a Shape, templates: &'a [Value], candidates: &'a [Value]) -> Self {
+        Self {
+            element,
+            templates,
+            candidates,
+            partners: vec![None; templates.len()],
+            owners: vec![None; candidates.len()],
+            budget: SEARCH_BUDGET,
+        }
+    }
+
+    /// Pairs configured elements with their prior selves.
+    ///
+    /// Terraform plans again at apply, when nothing is unknown, and holds that plan to this one.
+    /// So beside an unknown value, only pairs are made that no later value can undo.
+    pub(super) fn with_prior(collection: &Shape, desired: &'a Value, prior: &'a Value) -> Self {
+        let element = collection.element().unwrap_or(&Shape::DYNAMIC);
+        let pairing = Self::new(element, desired.items(), prior.items());
+        let is_set = matches!(collection.kind, Kind::Set(_));
+        if collection.single {
+            pairing.by_position()
+        } else if element.has_key() {
+            pairing.in_any_order(Scope::Key)
+        } else if !desired.has_unknown() {
+            match is_set {
+                true => pairing.in_any_order(Scope::Configured),
+                false => {
+                    pairing.in_place(Scope::Configured).by_hash(Scope::Configured).by_position()
+                }
+            }
+        } else if !is_set {
+            let pairing = pairing.in_place(Scope::Configured);
+            let has_one_choice = pairing.unpaired_templates().count() == 1
+                && pairing.unpaired_candidates().count() == 1;
+            if has_one_choice { pairing.by_position() } else { pairing }
+        } else if element.has(Contents::OPTIONAL_COMPUTED) {
+            pairing
+        } else {
+            pairing.in_any_order(Scope::Configured)
+        }
+    }
+
+    /// Pairs the elements of a plan or a prior state with those that the author returned.
+    pub(super) fn with_result(
+        element: &'a Shape,
+        expected: &'a [Value],
+        actual: &'a [Value],
+    ) -> Self {
+        let mut pairing = Self::new(element, expected, actual).in_any_order(Scope::Whole);
+        if element.has(Contents::COMPUTED) {
+            pairing = pairing.in_any_order(Scope::Configured);
+        }
+        if element.has(Contents::OPTIONAL_COMPUTED) {
+            pairing = pairing.in_place(Scope::Explicit).by_hash(Scope::Explicit);
+        }
+        if element.has_key() { pairing.in_place(Scope::Key).by_hash(Scope::Key) } else { pairing }
+    }
+
+    pub(super) fn partner(&self, template: usize) -> Option<usize> {
+        self.partners[template]
+    }
+
+    pub(super) fn owner(&self, candidate: usize) -> Option<usize> {
+        self.owners[candidate]
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.partners.iter().all(Option::is_some)
+    }
+
+    pub(super) fn unpaired_templates(&self) -> impl Iterator<Item = usize> {
+        (0..self.partners.len()).filter(|index| self.partners[*index].is_none())
+    }
+
+    pub(super) fn unpaired_candidates(&self) -> impl Iterator<Item = usize> {
+        (0..self.owners.len()).filter(|index| self.owners[*index].is_none())
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.is_complete() || self.unpaired_candidates().next().is_none()
+    }
+
+    fn join(&mut self, template: usize, candidate: usize) {
+        self.partners[template] = Some(candidate);
+        self.owners[candidate] = Some(template);
+    }
+
+    fn fits(&self, template: usize, candidate: usize, scope: Scope) -> bool {
+        equivalent(self.element, &self.templates[template], &self.candidates[candidate], scope)
+    }
+
+    /// Like [`Self::fits`], and charges the budget.
+    fn try_fit(&mut self, template: usize, candidate: usize, scope: Scope) -> bool {
+        self.budget = self.budget.saturating_sub(1);
+        self.budget > 0 && self.fits(template, candidate, scope)
+    }
+
+    fn at_same_index(mut self, accept: impl Fn(&Self, usize) -> bool) -> Self {
+        for index in 0..self.partners.len().min(self.owners.len()) {
+            if self.partners[index].is_none()
+                && self.owners[index].is_none()
+                && accept(&self, index)
+            {
+                self.join(index, index);
+            }
+        }
+        self
+    }
+
+    fn by_position(self) -> Self {
+        self.at_same_index(|_, _| true)
+    }
+
+    fn in_place(self, scope: Scope) -> Self {
+        self.at_same_index(|pairing, index| pairing.fits(index, index, scope))
+    }
+
+    /// Pairs as many equivalent elements as can be.
+    pub(super) fn in_any_order(self, scope: Scope) -> Self {
+        let pairing = self.in_place(scope).by_hash(scope);
+        if needs_search(pairing.element, scope) { pairing.by_search(scope) } else { pairing }
+    }
+
+    fn by_hash(mut self, scope: Scope) -> Self {
+        // The templates that say the most choose first.
+        let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for template in self.unpaired_templates() {
+            let set = match scope {
+                Scope::Configured => set_fields(self.element, &self.templates[template]),
+                _ => 0,
+            };
+            groups.entry((Reverse(set.count_ones()), set)).or_default().push(template);
+        }
+        for ((_, set_fields), templates) in groups {
+            let fingerprint = Fingerprint { scope, loose: false, set_fields };
+            let mut buckets = self.buckets(fingerprint, self.unpaired_candidates());
+            if buckets.is_empty() {
+                break;
+            }
+            for template in templates {
+                let hash = fingerprint.of(self.element, &self.templates[template]);
+                let Some(bucket) = buckets.get_mut(&hash) else { continue };
+                let found = (0..bucket.len().min(self.budget + 1)).find(|place| match place {
+                    0 => self.fits(template, bucket[0], scope),
+                    _ => self.try_fit(template, bucket[*place], scope),
+                });
+                if let Some(candidate) = found.and_then(|place| bucket.remove(place)) {
+                    self.join(template, candidate);
+                }
+            }
+        }
+        self
+    }
+
+    fn buckets(
+        &self,
+        fingerprint: Fingerprint,
+        candidates: impl Iterator<Item = usize>,
+    ) -> HashMap<u64, VecDeque<usize>> {
+        let mut buckets: HashMap<_, VecDeque<_>> = HashMap::new();
+        for candidate in candidates {
+            let hash = fingerprint.of(self.element, &self.candidates[candidate]);
+            buckets.entry(hash).or_default().push_back(candidate);
+        }
+        buckets
+    }
+
+    /// Finds the pairs that hashing misses: equal custom values with different canonical forms,
+    /// and templates whose only candidate went to one that had a choice.
+    fn by_search(mut self, scope: Scope) -> Self {
+        if self.is_exhausted() {
+            return self;
+        }
+        let fingerprint = Fingerprint { scope, loose: true, set_fields: 0 };
+        let may_shift = scope == Scope::Configured && self.element.has(Contents::OPTIONAL_COMPUTED);
+        let candidates = (0..self.owners.len()).filter(|c| may_shift || self.owners[*c].is_none());
+        let buckets = self.buckets(fingerprint, candidates);
+        for template in self.unpaired_templates().collect::<Vec<_>>() {
+            if let Some(bucket) =
+                buckets.get(&fingerprint.of(self.element, &self.templates[template]))
+            {
+                let depth = if may_shift { LONGEST_SHIFT } else { 0 };
+                self.make_room(template, bucket, scope, depth, &mut Vec::new());
+            }
+        }
+        self
+    }
+
+    /// One augmenting path of a bipartite matching.
+    fn make_room(
+        &mut self,
+        template: usize,
+        bucket: &VecDeque<usize>,
+        scope: Scope,
+        depth: usize,
+        tried: &mut Vec<usize>,
+    ) -> bool {
+        for &candidate in bucket {
+            let owner = self.owners[candidate];
+            if self.budget == 0 {
+                break;
+            }
+            if owner.is_some() && (depth == 0 || tried.contains(&candidate))
+                || !self.try_fit(template, candidate, scope)
+            {
+                continue;
+            }
+            tried.push(candidate);
+            if owner.is_none_or(|owner| self.make_room(owner, bucket, scope, depth - 1, tried)) {
+                self.join(template, candidate);
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// The positions of the elements that mean the same as an earlier one.
+pub(crate) fn duplicates(element: &Shape, items: &[Value], scope: Scope) -> Vec<usize> {
+    let loose = items.len() * items.len() < SEARCH_BUDGET;
+    let fingerprint = Fingerprint { scope, loose, set_fields: 0 };
+    let mut seen: HashMap<u64, Vec<&Value>> = HashMap::new();
+    let mut found = Vec::new();
+    // An element with an unknown part in scope is not even like itself.
+    let known = items.iter().enumerate().filter(|(_, item)| equivalent(element, item, item, scope));
+    for (position, item) in known {
+        let earlier = seen.entry(fingerprint.of(element, item)).or_default();
+        if earlier.iter().any(|earlier| equivalent(element, earlier, item, scope)) {
+            found.push(position);
+        } else {
+            earlier.push(item);
+        }
+    }
+    found
+}

@@ -1,0 +1,58 @@
+//! Restores the user's spelling, and their choice of null or empty, in what an author returned.
+
+use super::compare::{Scope, equivalent, is_empty};
+use super::pairing::Pairing;
+use super::propose::child;
+use crate::schema::{Contents, Kind, Schema, Shape};
+use crate::value::{NULL, Value};
+
+/// Makes `actual` equal to `expected` wherever the two mean the same. `expected` is a plan, a
+/// prior state or a configuration.
+pub(crate) fn reconcile(schema: &Schema, actual: &mut Value, expected: &Value) {
+    if schema.has(Contents::SPELLINGS) {
+        object(schema, actual, &expected.without_unknowns(), true);
+    }
+}
+
+/// `is_configured` is false below a value that the server alone decides.
+fn object(schema: &Schema, actual: &mut Value, expected: &Value, is_configured: bool) {
+    for field in schema.fields {
+        let Some(actual) = actual.attr_mut(field.name) else { continue };
+        let before = expected.attr(field.name);
+        if field.is_null_when_empty() && (actual.is_null() || is_empty(actual)) {
+            if is_empty(before) || before.is_null() && !expected.is_null() {
+                *actual = before.clone();
+            } else if is_configured {
+                *actual = Value::Null;
+            }
+        } else {
+            value(field.shape, actual, before, is_configured && !field.is_computed_only());
+        }
+    }
+}
+
+fn value(shape: &Shape, actual: &mut Value, expected: &Value, is_configured: bool) {
+    if !shape.has(Contents::SPELLINGS) {
+        return;
+    }
+    if matches!(shape.kind, Kind::Dynamic) || shape.meaning.is_some() {
+        if actual != expected && equivalent(shape, expected, actual, Scope::Whole) {
+            *actual = expected.clone();
+        }
+        return;
+    }
+    let partners: Vec<&Value> = match shape.kind {
+        Kind::Object(schema) => return object(schema, actual, expected, is_configured),
+        Kind::Set(element) => {
+            let pairing = Pairing::with_result(element, expected.items(), actual.items());
+            let partner = |at| pairing.owner(at).map_or(&NULL, |at| &expected.items()[at]);
+            (0..actual.items().len()).map(partner).collect()
+        }
+        _ => (0..actual.children().count()).map(|at| child(expected, &actual.step(at))).collect(),
+    };
+    for ((shape, actual), expected) in
+        shape.element_shapes().zip(actual.children_mut()).zip(partners)
+    {
+        value(shape, actual, expected, is_configured);
+    }
+}

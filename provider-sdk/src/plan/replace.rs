@@ -1,0 +1,162 @@
+//! Finds the changes that replace an object.
+
+use std::collections::HashMap;
+
+use super::compare::{Fingerprint, Scope, equivalent_field};
+use super::pairing::Pairing;
+use super::propose::{Proposal, Site, child};
+use crate::schema::tables::Words;
+use crate::schema::{Contents, Field, Kind, Schema, Shape};
+use crate::value::{NULL, Path, Step, Value};
+
+/// The paths of the changes that replace the object. An unknown value counts as a change, since
+/// an update cannot become a replacement at apply.
+pub(super) fn causes(proposal: &Proposal<'_>) -> Vec<Path> {
+    let &Proposal { schema, desired, prior, .. } = proposal;
+    let mut paths = in_object(schema, desired, prior);
+    if schema.has(Contents::REPLACE_IF) {
+        paths.extend(proposal.sites.iter().flat_map(conditional));
+    }
+    if paths.is_empty() && !schema.changes_in_place {
+        // Such a resource has no `update`, so even a block that merely appears replaces it.
+        let changed = schema.fields.iter().filter(|field| has_changed(field, desired, prior));
+        paths.extend(changed.map(|field| Path::from(field.name)));
+    }
+    paths
+}
+
+fn has_changed(field: &Field, desired: &Value, prior: &Value) -> bool {
+    !equivalent_field(field, desired.attr(field.name), prior.attr(field.name), Scope::Configured)
+}
+
+fn conditional(site: &Site<'_>) -> impl Iterator<Item = Path> {
+    let replaces = |field: &&Field| {
+        let (desired, prior) = (site.desired.attr(field.name), site.prior.attr(field.name));
+        field.extras.replace_if.is_some_and(|replace_if| match site.prior.is_null() {
+            true => site.may_have_prior,
+            false if !has_changed(field, site.desired, site.prior) => false,
+            false => desired.has_unknown() || replace_if(prior, desired),
+        })
+    };
+    site.schema.fields.iter().filter(replaces).map(|field| site.path.clone().attribute(field.name))
+}
+
+/// A null object counts as one whose fields are all null.
+fn in_object(schema: &Schema, desired: &Value, prior: &Value) -> Vec<Path> {
+    let mut paths = Vec::new();
+    for field in schema.fields {
+        let wanted = desired.attr(field.name);
+        if field.is_computed() && wanted.is_null() {
+            continue;
+        }
+        if !field.is(Words::REPLACE) {
+            let inner = in_value(field.shape, wanted, prior.attr(field.name));
+            paths.extend(inner.iter().map(|path| Path::from(field.name).join(path)));
+        } else if has_changed(field, desired, prior) {
+            paths.push(field.name.into());
+        }
+    }
+    paths
+}
+
+fn in_value(shape: &Shape, desired: &Value, prior: &Value) -> Vec<Path> {
+    let whole = |replaces: bool| if replaces { vec![Path::root()] } else { Vec::new() };
+    match shape.kind {
+        _ if !shape.has(Contents::REPLACE) => Vec::new(),
+        _ if desired.is_unknown() => whole(true),
+        Kind::Object(schema) => in_object(schema, desired, prior),
+        Kind::Set(element) if !element.has_key() => whole(in_set(shape, element, desired, prior)),
+        Kind::List(element) | Kind::Set(element) if element.has_key() && !shape.single => {
+            in_pairs(shape, element, desired, prior)
+        }
+        Kind::List(element) => {
+            let paths = in_place(shape, desired, prior);
+            let is_reordered = !paths.is_empty()
+                && !desired.has_unknown()
+                && in_pairs(shape, element, desired, prior).is_empty();
+            if is_reordered { Vec::new() } else { paths }
+        }
+        _ => in_place(shape, desired, prior),
+    }
+}
+
+/// Compares what stands at each index or key.
+fn in_place(shape: &Shape, desired: &Value, prior: &Value) -> Vec<Path> {
+    let mut paths = Vec::new();
+    for (position, (element, item)) in shape.zip(desired).enumerate() {
+        let step = desired.step(position);
+        let inner = in_value(element, item, child(prior, &step));
+        paths.extend(inner.iter().map(|path| Path::from(step.clone()).join(path)));
+    }
+    let mut before = shape.zip(prior).enumerate();
+    if before.any(|(position, (element, item))| {
+        child(desired, &prior.step(position)).is_null() && replaces(element, &NULL, item)
+    }) {
+        paths.push(Path::root());
+    }
+    paths
+}
+
+/// Compares each element with its prior self.
+fn in_pairs(shape: &Shape, element: &Shape, desired: &Value, prior: &Value) -> Vec<Path> {
+    let pairing = Pairing::with_prior(shape, desired, prior);
+    let mut paths = Vec::new();
+    for (position, item) in desired.items().iter().enumerate() {
+        let partner = pairing.partner(position);
+        let inner = in_value(element, item, partner.map_or(&NULL, |at| &prior.items()[at]));
+        match desired.step(position) {
+            step @ Step::Index(_) if partner == Some(position) => {
+                paths.extend(inner.iter().map(|path| Path::from(step.clone()).join(path)));
+            }
+            _ if inner.is_empty() => {}
+            _ => return vec![Path::root()],
+        }
+    }
+    if pairing.unpaired_candidates().any(|at| replaces(element, &NULL, &prior.items()[at])) {
+        return vec![Path::root()];
+    }
+    paths
+}
+
+fn replaces(shape: &Shape, desired: &Value, prior: &Value) -> bool {
+    !in_value(shape, desired, prior).is_empty()
+}
+
+/// Without a key, an edited element is a new one. It is harmless if some element on the other
+/// side has the same `replace` fields.
+fn in_set(shape: &Shape, element: &Shape, desired: &Value, prior: &Value) -> bool {
+    let pairing = Pairing::with_prior(shape, desired, prior);
+    let (desired, prior) = (desired.items(), prior.items());
+    let added = pairing.unpaired_templates().map(|at| &desired[at]);
+    let removed = pairing.unpaired_candidates().map(|at| &prior[at]);
+    any_alone(element, added, prior, |item, other| replaces(element, item, other))
+        || any_alone(element, removed, desired, |item, other| replaces(element, other, item))
+}
+
+fn any_alone<'a>(
+    element: &Shape,
+    items: impl Iterator<Item = &'a Value>,
+    others: &[Value],
+    differ: impl Fn(&Value, &Value) -> bool,
+) -> bool {
+    let mut alone: Vec<&Value> = items.filter(|item| differ(item, &NULL)).collect();
+    for loose in [false, true] {
+        if alone.is_empty() {
+            return false;
+        }
+        let fingerprint = Fingerprint { scope: Scope::Replace, loose, set_fields: 0 };
+        let mut buckets: HashMap<u64, Vec<&Value>> = HashMap::new();
+        for other in others {
+            buckets.entry(fingerprint.of(element, other)).or_default().push(other);
+        }
+        let is_alone = |item: &&Value| {
+            let bucket = buckets.get(&fingerprint.of(element, item));
+            bucket.is_none_or(|bucket| bucket.iter().all(|other| differ(item, other)))
+        };
+        if loose {
+            return alone.iter().any(is_alone);
+        }
+        alone.retain(is_alone);
+    }
+    false
+}

@@ -1,0 +1,37 @@
+//! Data sources.
+
+use super::Context;
+use crate::model::{Model, Object};
+use crate::value::Result;
+
+/// A data source's schema. Implemented by `#[derive(DataSource)]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a data source",
+    note = "add `#[derive(DataSource)]` to it"
+)]
+pub trait DataSource: Object {
+    #[doc(hidden)]
+    const NAME: &'static str;
+}
+
+/// Reads a data source.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not say how it is read",
+    note = "write `impl Lookup for {Self}`"
+)]
+pub trait Lookup: DataSource {
+    /// The provider's client.
+    type Client: Send + Sync + 'static;
+
+    /// Finds what the input describes.
+    async fn read(client: &Self::Client, req: Fetch<Self>) -> Result<Self>;
+}
+
+/// The request of [`Lookup::read`].
+#[non_exhaustive]
+pub struct Fetch<D: Model> {
+    /// What the user set, with defaults.
+    pub input: D::Input,
+    /// Warnings, cancellation and the deadline.
+    pub context: Context,
+}

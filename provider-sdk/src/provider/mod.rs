@@ -1,0 +1,49 @@
+//! The traits that authors implement, and the requests that their methods receive.
+
+// The runtime runs each call on a thread of its own, so no future needs to be `Send`.
+#![allow(async_fn_in_trait)]
+
+mod action;
+mod checkpoint;
+mod configure;
+mod context;
+mod data_source;
+mod ephemeral;
+mod function;
+mod list;
+mod plan;
+mod private;
+mod requests;
+mod resource;
+mod untyped;
+mod upgrade;
+
+pub use action::{Action, Invoke, Perform, Preview, Progress};
+pub use checkpoint::Checkpoint;
+pub(crate) use checkpoint::Saved;
+pub use configure::{Configure, Provider, Setup};
+pub use context::Context;
+pub(crate) use context::{Interruption, lock};
+pub use data_source::{DataSource, Fetch, Lookup};
+pub use ephemeral::{Close, Ephemeral, Lease, Open, Renew, Renewal};
+pub use function::Function;
+pub(crate) use list::Found;
+pub use list::{List, Results, Search};
+pub use plan::Plan;
+pub(crate) use plan::{PlanScope, SharedPlan};
+pub(crate) use private::Private;
+pub(crate) use requests::{Change, Refresh};
+pub use requests::{Changes, Create, Delete, Import, Read, Update};
+pub use resource::{Identity, Lifecycle, Resource};
+pub use untyped::{UntypedLifecycle, UntypedLookup};
+pub use upgrade::{Move, RawState, Upgrades};
+pub(crate) use upgrade::{MoveSource, UpgradeChain};
+
+/// What only generated code names.
+pub(crate) mod support {
+    pub use super::function::{FunctionResult, Signature};
+    pub use super::plan::field_hook;
+}
+
+/// A configured provider's client, of whatever type.
+pub(crate) type AnyClient = std::sync::Arc<dyn std::any::Any + Send + Sync>;

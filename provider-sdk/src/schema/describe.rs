@@ -1,0 +1,114 @@
+//! Descriptions: the author's words, then the rules that the SDK enforces.
+
+use super::field::{Check, Descent, Relation, Visit, Words};
+use super::object::Group;
+use super::{Field, Schema};
+
+/// `a`, `b` and `c`, each in backticks.
+pub(crate) fn listing(names: &[impl AsRef<str>], conjunction: &str) -> String {
+    let names: Vec<String> = names.iter().map(|name| format!("`{}`", name.as_ref())).collect();
+    match names.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => format!("{} {conjunction} {last}", others.join(", ")),
+        None => String::new(),
+    }
+}
+
+impl Group {
+    pub(crate) fn rule(self, names: &[impl AsRef<str>]) -> String {
+        let names = listing(names, "and");
+        match self {
+            Self::ExactlyOne => format!("Set exactly one of {names}."),
+            Self::AtLeastOne => format!("Set at least one of {names}."),
+            Self::AtMostOne => format!("Set at most one of {names}."),
+            Self::AllOrNone => format!("Set either all or none of {names}."),
+        }
+    }
+}
+
+impl Relation {
+    pub(crate) fn rule(self, siblings: &[&str]) -> String {
+        let all = listing(siblings, "and");
+        match self {
+            Self::ConflictsWith => format!("Conflicts with {all}."),
+            Self::Requires => format!("Requires {all}."),
+            Self::PreferWriteOnly => format!("Prefer {all}, which is not stored in state."),
+            Self::AtLeastSumOf => format!("Must be at least the sum of {all}."),
+            Self::AtMostSumOf => format!("Must be at most the sum of {all}."),
+            Self::EqualsSumOf => format!("Must equal the sum of {all}."),
+            Self::EqualsProductOf => format!("Must equal the product of {all}."),
+        }
+    }
+}
+
+impl Check {
+    fn rule(&self) -> Option<String> {
+        let mut rule = None;
+        (self.visit)(Visit::Describe(&mut rule));
+        let subject = match self.descent.last() {
+            None => "Must",
+            Some(Descent::Each) => "Each element must",
+            Some(Descent::Keys) => "Each key must",
+        };
+        Some(format!("{subject} {}.", rule?))
+    }
+}
+
+impl Field {
+    /// The description of this field of `parent`, in Markdown.
+    pub(crate) fn full_description(&self, parent: &Schema) -> String {
+        let mut rules = Vec::new();
+        let element = self.shape.element().map(|element| ("Each element must", element));
+        let (subject, shape) = element.unwrap_or(("Must", self.shape));
+        if let Some(meaning) = shape.meaning.filter(|meaning| !meaning.allowed.is_empty()) {
+            let subject =
+                if self.is_computed_only() && element.is_none() { "Will" } else { subject };
+            rules.push(format!("{subject} be {}.", listing(meaning.allowed, "or")));
+        }
+        rules.extend(self.extras.checks.iter().filter_map(Check::rule));
+        rules.extend(self.extras.relations.iter().map(|(relation, names)| relation.rule(names)));
+        parent.for_each_parts(&mut |parts| {
+            let groups = parts.groups.iter().filter(|(_, names)| names.contains(&self.name));
+            rules.extend(groups.map(|(group, names)| group.rule(names)));
+        });
+        if let Some(variable) = self.extras.env {
+            rules.push(format!("If omitted, it is read from the environment's `{variable}`."));
+        }
+        let default = self.extras.default.and_then(|default| default.fixed());
+        if let Some(default) = default.filter(|_| !self.is_secret()) {
+            rules.push(format!("Defaults to {}.", code_span(&default.to_string())));
+        }
+        if self.is(Words::REPLACE) {
+            rules.push("A change replaces the resource.".into());
+        } else if self.extras.replace_if.is_some() {
+            rules.push("A change may replace the resource.".into());
+        }
+        let inner = self.shape.nested().map_or("", |schema| schema.parts.description);
+        join(if self.description.is_empty() { inner } else { self.description }, &rules)
+    }
+}
+
+impl Schema {
+    /// The description, in Markdown.
+    pub(crate) fn full_description(&self) -> String {
+        let mut rules = Vec::new();
+        self.for_each_parts(&mut |parts| rules.extend(parts.checks.iter().filter_map(Check::rule)));
+        join(self.parts.description, &rules)
+    }
+}
+
+fn code_span(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest + 1);
+    format!("{fence}{text}{fence}")
+}
+
+fn join(description: &str, rules: &[String]) -> String {
+    let separator = match description {
+        _ if description.is_empty() || rules.is_empty() => "",
+        // A list or a code block must end before more prose follows.
+        _ if description.contains('\n') || !description.ends_with(['.', '!', '?']) => "\n\n",
+        _ => " ",
+    };
+    format!("{description}{separator}{}", rules.join(" "))
+}

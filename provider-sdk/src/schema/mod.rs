@@ -1,0 +1,48 @@
+//! Schemas as tables. The derives write them as constants; a schema that is only known at run
+//! time is built from the same parts.
+//!
+//! ```
+//! use provider_sdk::schema::{Field, ResourceSchema, Schema, Shape};
+//!
+//! let schema = Schema::new([
+//!     Field::new("name", Shape::STRING).identity(),
+//!     Field::new("tags", Shape::map(Shape::STRING)).optional(),
+//!     Field::new("id", Shape::STRING).computed().stable(),
+//! ]);
+//! let resource = ResourceSchema::new("record", schema);
+//! ```
+//!
+//! A schema lives as long as the process: build each one once.
+
+mod build;
+mod contents;
+mod describe;
+mod field;
+mod object;
+mod resource;
+mod rules;
+mod shape;
+
+pub(crate) use contents::Contents;
+pub(crate) use describe::listing;
+pub use field::Field;
+pub use object::Schema;
+pub use resource::ResourceSchema;
+pub(crate) use rules::{Root, problems};
+pub(crate) use shape::Kind;
+pub use shape::Shape;
+
+/// The parts of the tables that only generated code names.
+pub(crate) mod tables {
+    pub use super::field::{
+        Check, Descent, Extras, Fallback, Hook, HookFuture, NO_EXTRAS, Relation, Visit, Words,
+        field,
+    };
+    pub use super::object::{Group, Parts, flat_len, flatten, schema};
+    pub use super::resource::{ResourceParts, resource};
+    pub use super::rules::{
+        Need, Root, field_problem, import_id_problem, repr_problem, result_problem,
+        sibling_problem, text_default_problem, variant_problem,
+    };
+    pub use super::shape::{Meaning, at_most_one, object_shape, sensitive, with_meaning};
+}

@@ -1,0 +1,199 @@
+//! The fields of a struct, and the rules among them.
+
+#![allow(missing_docs, reason = "some items are public only for generated code")]
+
+use std::fmt;
+
+use super::field::{Check, Extras, Words, field};
+use super::{Contents, Field, Kind, Shape};
+use crate::value::{Path, Type, Value};
+
+/// The attributes and blocks of a provider, a resource, a data source or a nested object.
+#[derive(Clone, Copy)]
+pub struct Schema {
+    /// In the order of declaration, with flattened structs spread out.
+    pub(crate) fields: &'static [Field],
+    pub(crate) parts: Parts,
+    pub(crate) contents: Contents,
+    pub(crate) has_key: bool,
+    pub(crate) has_block: bool,
+    pub(crate) changes_in_place: bool,
+}
+
+/// What a schema has besides fields.
+#[derive(Clone, Copy)]
+pub struct Parts {
+    pub description: &'static str,
+    pub deprecated: Option<&'static str>,
+    pub groups: &'static [(Group, &'static [&'static str])],
+    /// Validators of the whole object.
+    pub checks: &'static [Check],
+    /// The fields as declared, if any is flattened: its struct's rules hold here too.
+    pub unflattened: &'static [Field],
+    /// Each operation's timeout where the user sets none.
+    pub default_timeouts: &'static [(&'static str, &'static str)],
+}
+
+impl Parts {
+    pub const NONE: Self = Self {
+        description: "",
+        deprecated: None,
+        groups: &[],
+        checks: &[],
+        unflattened: &[],
+        default_timeouts: &[],
+    };
+}
+
+/// How many of a group of fields may be set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    ExactlyOne,
+    AtLeastOne,
+    AtMostOne,
+    AllOrNone,
+}
+
+pub const fn schema(fields: &'static [Field], parts: Parts) -> Schema {
+    let (mut contents, mut words, mut changes_in_place) = (Contents::NONE, 0, false);
+    let mut rest = fields;
+    while let [field, tail @ ..] = rest {
+        contents = contents.and(field.contents());
+        words |= field.words;
+        changes_in_place = changes_in_place || field.changes_in_place();
+        rest = tail;
+    }
+    Schema {
+        fields,
+        parts,
+        contents: contents.without_faults(),
+        has_key: words & Words::KEY != 0,
+        has_block: words & Words::BLOCK != 0,
+        changes_in_place,
+    }
+}
+
+/// The fields that `field` contributes to its schema.
+pub(super) const fn spread(field: &Field) -> &[Field] {
+    match field.shape.kind {
+        Kind::Object(schema) if field.is(Words::FLATTEN) => schema.fields,
+        _ => std::slice::from_ref(field),
+    }
+}
+
+/// The length of [`flatten`]'s result.
+pub const fn flat_len(mut declared: &[Field]) -> usize {
+    let mut len = 0;
+    while let [field, tail @ ..] = declared {
+        len += spread(field).len();
+        declared = tail;
+    }
+    len
+}
+
+/// Spreads flattened structs out among their siblings.
+pub const fn flatten<const N: usize>(mut declared: &[Field]) -> [Field; N] {
+    let mut flat = [field("", "", &Shape::BOOL, 0, &Extras::NONE); N];
+    let mut len = 0;
+    while let [field, tail @ ..] = declared {
+        let mut rest = spread(field);
+        while let [field, tail @ ..] = rest {
+            flat[len] = *field;
+            len += 1;
+            rest = tail;
+        }
+        declared = tail;
+    }
+    flat
+}
+
+impl Schema {
+    /// The object type of the values.
+    pub fn value_type(&self) -> Type {
+        Type::Object(self.fields.iter().map(|f| (f.name, f.shape.value_type())).collect())
+    }
+
+    pub(crate) const fn has(&self, contents: Contents) -> bool {
+        self.contents.has(contents)
+    }
+
+    #[doc(hidden)]
+    pub const fn is_own_input(&self) -> bool {
+        self.contents.is_own_input()
+    }
+
+    pub(crate) fn field(&self, name: &str) -> Option<&'static Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// An object with a value for each field.
+    pub(crate) fn object(&self, mut value: impl FnMut(&'static Field) -> Value) -> Value {
+        Value::Object(self.fields.iter().map(|field| (field.name, value(field))).collect())
+    }
+
+    /// Visits this schema's parts, and those of each struct that it flattens.
+    pub(crate) fn for_each_parts(&self, visit: &mut dyn FnMut(&Parts)) {
+        visit(&self.parts);
+        for field in self.parts.unflattened.iter().filter(|field| field.is(Words::FLATTEN)) {
+            if let Kind::Object(schema) = field.shape.kind {
+                schema.for_each_parts(visit);
+            }
+        }
+    }
+
+    /// The innermost field on `path`, and the shape at its end.
+    pub(crate) fn locate(&self, path: &Path) -> Option<(&'static Field, &'static Shape)> {
+        let (first, rest) = path.steps().split_first()?;
+        let field = self.field(&first.as_key())?;
+        rest.iter().try_fold((field, field.shape), |(field, shape), step| match shape.kind {
+            Kind::Object(schema) => schema.field(&step.as_key()).map(|field| (field, field.shape)),
+            Kind::Tuple(elements) => Some((field, *elements.get(step.as_index().ok()?)?)),
+            _ => Some((field, shape.element()?)),
+        })
+    }
+
+    /// The values of the sensitive and write-only fields in `object`.
+    pub(crate) fn secrets<'v>(&self, object: &'v Value, found: &mut Vec<&'v Value>) {
+        if !self.has(Contents::SECRET) {
+            return;
+        }
+        for field in self.fields {
+            let value = object.attr(field.name);
+            if field.is_secret() {
+                found.push(value);
+            } else {
+                secrets_in(field.shape, value, found);
+            }
+        }
+    }
+}
+
+fn secrets_in<'v>(shape: &Shape, value: &'v Value, found: &mut Vec<&'v Value>) {
+    match shape.kind {
+        _ if !shape.has(Contents::SECRET) => {}
+        Kind::Object(schema) => schema.secrets(value, found),
+        _ => shape.zip(value).for_each(|(shape, child)| secrets_in(shape, child, found)),
+    }
+}
+
+impl Shape {
+    /// The elements of a collection or a tuple, each with its shape.
+    pub(crate) fn zip<'v>(
+        &self,
+        value: &'v Value,
+    ) -> impl Iterator<Item = (&'static Shape, &'v Value)> + use<'v> {
+        self.element_shapes().zip(value.children())
+    }
+
+    /// The shape of each element in turn: endless for a collection, empty for a scalar or object.
+    pub(crate) fn element_shapes(&self) -> impl Iterator<Item = &'static Shape> + use<> {
+        let tuple = if let Kind::Tuple(elements) = self.kind { elements } else { &[] };
+        tuple.iter().copied().chain(self.element().into_iter().cycle())
+    }
+}
+
+impl fmt::Debug for Schema {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Schema").field("fields", &self.fields).finish_non_exhaustive()
+    }
+}

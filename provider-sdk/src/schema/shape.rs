@@ -1,0 +1,201 @@
+//! What a Rust type looks like to Terraform.
+
+use super::{Contents, Schema};
+use crate::value::{Result, Type, Value};
+
+/// A Terraform type, with whether it may be null and what its values mean.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub(crate) kind: Kind,
+    pub(crate) nullable: bool,
+    pub(crate) write_only: bool,
+    /// Whether the type, or its elements' type, is marked `sensitive`.
+    pub(crate) sensitive: bool,
+    /// A list that stands for one object or none.
+    pub(crate) single: bool,
+    pub(crate) meaning: Option<&'static Meaning>,
+    pub(crate) contents: Contents,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Kind {
+    Bool,
+    Number,
+    String,
+    Dynamic,
+    List(&'static Shape),
+    Set(&'static Shape),
+    Map(&'static Shape),
+    Tuple(&'static [&'static Shape]),
+    Object(&'static Schema),
+}
+
+/// What a Rust type adds to its representation. Each function takes wholly known values.
+#[derive(Clone, Copy, Debug)]
+pub struct Meaning {
+    pub(crate) check: fn(&Value) -> Result<()>,
+    /// One spelling for values that mean the same; absent if each has only one.
+    pub(crate) canonical: Option<fn(&Value) -> Option<Value>>,
+    /// Equality, if it may hold between values whose canonical forms differ.
+    pub(crate) same: Option<fn(&Value, &Value) -> bool>,
+    /// An enum's values.
+    pub(crate) allowed: &'static [&'static str],
+}
+
+impl Shape {
+    /// `bool`.
+    pub const BOOL: Self = Self::of(Kind::Bool, Contents::NONE);
+    /// `number`.
+    pub const NUMBER: Self = Self::of(Kind::Number, Contents::NONE);
+    /// `string`.
+    pub const STRING: Self = Self::of(Kind::String, Contents::NONE);
+    /// A value of any type.
+    pub const DYNAMIC: Self = Self::of(Kind::Dynamic, Contents::DYNAMIC.and(Contents::SPELLINGS));
+
+    const fn of(kind: Kind, contents: Contents) -> Self {
+        let sensitive = matches!(kind, Kind::List(e) | Kind::Set(e) | Kind::Map(e) if e.sensitive);
+        Self {
+            kind,
+            nullable: false,
+            write_only: false,
+            sensitive,
+            single: false,
+            meaning: None,
+            contents,
+        }
+    }
+
+    /// Allows null, as `Option` does.
+    #[must_use]
+    pub const fn or_null(mut self) -> Self {
+        self.contents = self.contents.and_if(self.nullable, Contents::NESTED_OPTION);
+        self.nullable = true;
+        self
+    }
+
+    /// Keeps the value out of plans and state, as [`WriteOnly`](crate::WriteOnly) does.
+    #[must_use]
+    pub const fn write_only(mut self) -> Self {
+        self.write_only = true;
+        self.contents = self.contents.and(Contents::WRITE_ONLY);
+        self
+    }
+
+    pub(crate) const fn list_of(element: &'static Self) -> Self {
+        Self::of(Kind::List(element), element.in_sequence())
+    }
+
+    pub(crate) const fn set_of(element: &'static Self) -> Self {
+        let write_only = element.contents.has(Contents::WRITE_ONLY);
+        let contents = element.in_sequence().and_if(write_only, Contents::WRITE_ONLY_IN_SET);
+        Self::of(Kind::Set(element), contents.and(Contents::SET))
+    }
+
+    pub(crate) const fn map_of(element: &'static Self) -> Self {
+        Self::of(Kind::Map(element), element.in_collection())
+    }
+
+    pub(crate) const fn tuple_of(elements: &'static [&'static Self]) -> Self {
+        let (mut contents, mut index) = (Contents::NONE, 0);
+        while index < elements.len() {
+            let element = elements[index];
+            contents = contents
+                .and(element.contents)
+                .and_if(element.write_only, Contents::WRITE_ONLY_ELEMENT);
+            index += 1;
+        }
+        Self::of(Kind::Tuple(elements), contents)
+    }
+
+    const fn in_collection(&self) -> Contents {
+        self.contents
+            .and_if(self.contents.has(Contents::DYNAMIC), Contents::DYNAMIC_IN_COLLECTION)
+            .and_if(self.write_only, Contents::WRITE_ONLY_ELEMENT)
+    }
+
+    const fn in_sequence(&self) -> Contents {
+        let unpaired = self.contents.has(Contents::REPLACE_IF) && !self.has_key();
+        self.in_collection().and_if(unpaired, Contents::REPLACE_IF_WITHOUT_KEY)
+    }
+
+    pub(crate) const fn has(&self, contents: Contents) -> bool {
+        self.contents.has(contents)
+    }
+
+    /// Whether this is an object with `key` fields.
+    pub(crate) const fn has_key(&self) -> bool {
+        matches!(self.kind, Kind::Object(schema) if schema.has_key)
+    }
+
+    pub(crate) const fn is_scalar(&self) -> bool {
+        matches!(self.kind, Kind::Bool | Kind::Number | Kind::String)
+    }
+
+    /// The elements of a list, set or map.
+    pub(crate) const fn element(&self) -> Option<&'static Self> {
+        match self.kind {
+            Kind::List(element) | Kind::Set(element) | Kind::Map(element) => Some(element),
+            _ => None,
+        }
+    }
+
+    /// The object that this is, or is a collection of.
+    pub(crate) const fn nested(&self) -> Option<&'static Schema> {
+        let inner = if let Some(element) = self.element() { element } else { self };
+        if let Kind::Object(schema) = inner.kind { Some(schema) } else { None }
+    }
+
+    /// The empty collection, if this is a collection.
+    pub(crate) fn empty(&self) -> Option<Value> {
+        match self.kind {
+            Kind::List(_) => Some(Value::List(Vec::new())),
+            Kind::Set(_) => Some(Value::Set(Vec::new())),
+            Kind::Map(_) => Some(Value::Map(crate::value::Map::new())),
+            _ => None,
+        }
+    }
+
+    /// The type of the values.
+    pub fn value_type(&self) -> Type {
+        match self.kind {
+            Kind::Bool => Type::Bool,
+            Kind::Number => Type::Number,
+            Kind::String => Type::String,
+            Kind::Dynamic => Type::Dynamic,
+            Kind::List(element) => Type::List(Box::new(element.value_type())),
+            Kind::Set(element) => Type::Set(Box::new(element.value_type())),
+            Kind::Map(element) => Type::Map(Box::new(element.value_type())),
+            Kind::Tuple(elements) => Type::Tuple(elements.iter().map(|e| e.value_type()).collect()),
+            Kind::Object(schema) => schema.value_type(),
+        }
+    }
+}
+
+/// The shape of a struct.
+pub const fn object_shape(schema: &'static Schema) -> Shape {
+    Shape::of(Kind::Object(schema), schema.contents.and(Contents::OBJECT))
+}
+
+/// The shape of a block with `max_items = 1`: a lone struct becomes a list of it.
+pub const fn at_most_one(shape: &'static Shape) -> Shape {
+    match shape.kind {
+        Kind::Object(_) => {
+            Shape { single: true, ..Shape::of(Kind::List(shape), shape.in_collection()) }
+        }
+        _ => *shape,
+    }
+}
+
+/// The shape of a type that is marked `sensitive`.
+pub const fn sensitive(shape: Shape) -> Shape {
+    Shape { sensitive: true, contents: shape.contents.and(Contents::SENSITIVE), ..shape }
+}
+
+/// The shape of a type that is stored as `repr`.
+pub const fn with_meaning(repr: &Shape, meaning: &'static Meaning) -> Shape {
+    let contents = repr
+        .contents
+        .and_if(meaning.canonical.is_some(), Contents::SPELLINGS)
+        .and_if(meaning.same.is_some(), Contents::LOOSE_EQUALITY);
+    Shape { meaning: Some(meaning), contents, ..*repr }
+}

@@ -1,0 +1,206 @@
+//! Assembles a provider and serves it.
+
+use std::marker::PhantomData;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::{fmt, io};
+
+use super::rpc::Service;
+use super::{DebugServer, Protocol, transport};
+use crate::dispatch::{ByHand, Derived, Registry, Typed};
+use crate::model::{Object, Untyped};
+use crate::provider::{
+    AnyClient, Configure, Function, Lease, Lifecycle, Lookup, Perform, Search, Setup,
+    UntypedLifecycle, UntypedLookup,
+};
+use crate::schema::{ResourceSchema, Schema};
+use crate::value::{Diagnostics, Result};
+
+/// A provider whose client is a `C`, with everything that it offers.
+#[must_use]
+pub struct Server<C> {
+    registry: Registry,
+    address: Option<String>,
+    protocols: Vec<Protocol>,
+    client: PhantomData<fn() -> C>,
+}
+
+impl Server<()> {
+    /// Starts with the provider `P`, and nothing in it.
+    #[allow(clippy::new_ret_no_self, reason = "the client's type follows from `P`")]
+    pub fn new<P: Configure>() -> Server<P::Client> {
+        Server::with_provider(P::NAME.into(), Typed::new(P::SCHEMA), P::configure)
+    }
+
+    /// Starts with a provider whose schema is built at run time.
+    pub fn untyped<C: Send + Sync + 'static>(
+        name: impl Into<String>,
+        schema: Schema,
+        configure: impl AsyncFn(Setup<Untyped>) -> Result<C> + Send + Sync + 'static,
+    ) -> Server<C> {
+        Server::with_provider(name.into(), Typed::by_hand(Box::leak(Box::new(schema))), configure)
+    }
+}
+
+impl<C: Send + Sync + 'static> Server<C> {
+    fn with_provider<P: crate::Model>(
+        name: String,
+        typed: Typed,
+        configure: impl AsyncFn(Setup<P>) -> Result<C> + Send + Sync + 'static,
+    ) -> Self {
+        let configure = Arc::new(configure);
+        let registry = Registry::new(
+            name,
+            typed,
+            Box::new(move |config, terraform_version, context| {
+                let configure = Arc::clone(&configure);
+                Box::pin(async move {
+                    let input = P::input_from_value(&config)?;
+                    let client = configure(Setup { input, terraform_version, context }).await?;
+                    Ok(Arc::new(client) as AnyClient)
+                })
+            }),
+        );
+        let protocols = vec![Protocol::V5, Protocol::V6];
+        Self { registry, address: None, protocols, client: PhantomData }
+    }
+
+    /// Adds a resource.
+    pub fn resource<R: Lifecycle<Client = C>>(mut self) -> Self {
+        let typed = Typed::new(R::RESOURCE.schema);
+        self.registry.add_resource(*R::RESOURCE, typed, Derived::<R>::boxed());
+        self
+    }
+
+    /// Adds a data source.
+    pub fn data_source<D: Lookup<Client = C>>(mut self) -> Self {
+        let name = self.registry.type_name(D::NAME);
+        self.registry.data_sources.add(name, Typed::new(D::SCHEMA), Derived::<D>::boxed());
+        self
+    }
+
+    /// Adds an ephemeral resource.
+    pub fn ephemeral<E: Lease<Client = C>>(mut self) -> Self {
+        let name = self.registry.type_name(E::NAME);
+        self.registry.ephemerals.add(name, Typed::new(E::SCHEMA), Derived::<E>::boxed());
+        self
+    }
+
+    /// Lets `terraform query` list a resource, which [`resource`](Self::resource) must add too.
+    pub fn list<R: Search<Client = C>>(mut self) -> Self {
+        let name = self.registry.type_name(R::RESOURCE.name);
+        self.registry.lists.add(name, Typed::new(R::Filter::SCHEMA), Derived::<R>::boxed());
+        self
+    }
+
+    /// Adds an action.
+    pub fn action<A: Perform<Client = C>>(mut self) -> Self {
+        let name = self.registry.type_name(A::NAME);
+        self.registry.actions.add(name, Typed::new(A::SCHEMA), Derived::<A>::boxed());
+        self
+    }
+
+    /// Adds a function, by the name of the Rust function that has `#[function]`.
+    pub fn function<F: Function>(mut self) -> Self {
+        self.registry.add_function(F::SIGNATURE, |arguments| Box::pin(F::call(arguments)));
+        self
+    }
+
+    /// Adds a resource whose schema is built at run time.
+    pub fn untyped_resource(
+        mut self,
+        resource: ResourceSchema,
+        handler: impl UntypedLifecycle<Client = C>,
+    ) -> Self {
+        let typed = Typed::by_hand(resource.schema);
+        self.registry.add_resource(resource, typed, Box::new(ByHand(handler)));
+        self
+    }
+
+    /// Adds a data source whose schema is built at run time. `name` follows the provider's.
+    pub fn untyped_data_source(
+        mut self,
+        name: &str,
+        schema: Schema,
+        handler: impl UntypedLookup<Client = C>,
+    ) -> Self {
+        let (name, typed) =
+            (self.registry.type_name(name), Typed::by_hand(Box::leak(Box::new(schema))));
+        self.registry.data_sources.add(name, typed, Box::new(ByHand(handler)));
+        self
+    }
+
+    /// Lets modules write a `provider_meta` block, which
+    /// [`Context::provider_meta`](crate::Context::provider_meta) reads.
+    pub fn provider_meta<M: Object>(mut self) -> Self {
+        self.registry.provider_meta = Some(Typed::new(M::SCHEMA));
+        self
+    }
+
+    /// Sets the provider's full registry address, which logs and `-debug` show. The default is
+    /// `registry.terraform.io/hashicorp/NAME`, as Terraform assumes.
+    pub fn address(mut self, address: impl Into<String>) -> Self {
+        self.address = Some(address.into());
+        self
+    }
+
+    /// Speaks only this protocol, instead of the newest that the client does.
+    pub fn protocol(mut self, protocol: Protocol) -> Self {
+        self.protocols = vec![protocol];
+        self
+    }
+
+    /// Uses this client and never calls `configure`: for tests with a mock.
+    pub fn with_client(mut self, client: C) -> Self {
+        let client: AnyClient = Arc::new(client);
+        self.registry.connect =
+            Box::new(move |_, _, _| Box::pin(std::future::ready(Ok(client.clone()))));
+        self
+    }
+
+    /// Reads `#[tf(env)]` variables through `lookup` instead of from the process: for tests.
+    pub fn environment(
+        mut self,
+        lookup: impl Fn(&str) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        self.registry.environment = Box::new(lookup);
+        self
+    }
+
+    /// Finds what only the assembled provider shows, such as two types of one name or a default
+    /// that its own validator refuses. Terraform gets the same errors when it asks for the schema.
+    ///
+    /// # Errors
+    /// Each such mistake.
+    pub fn check(&self) -> Result<(), Diagnostics> {
+        let found = self.registry.check();
+        if found.is_empty() { Ok(()) } else { Err(found) }
+    }
+
+    /// Serves Terraform until it is done: all that `main` needs to do. With the argument `-debug`,
+    /// it prints how to attach Terraform and serves until Ctrl-C.
+    pub fn serve(self) -> ExitCode {
+        transport::serve(self.into_service())
+    }
+
+    /// Serves in a background thread of this process, for Terraform to attach to.
+    ///
+    /// # Errors
+    /// If the socket or the thread cannot be made.
+    pub fn start(self) -> io::Result<DebugServer> {
+        DebugServer::start(self.into_service())
+    }
+
+    fn into_service(self) -> Arc<Service> {
+        let Self { registry, address, protocols, .. } = self;
+        let address =
+            address.unwrap_or_else(|| format!("registry.terraform.io/hashicorp/{}", registry.name));
+        Arc::new(Service { registry: Arc::new(registry), address: address.into(), protocols })
+    }
+}
+
+impl<C> fmt::Debug for Server<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server").field("name", &self.registry.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,237 @@
+//! What all RPCs share: decoding the request, the log span, and the answer to a broken request.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use bytes::Bytes;
+use prost::Message;
+use provider_sdk_proto::{tfplugin5 as v5, tfplugin6 as pb};
+use tokio::sync::mpsc;
+use tracing::field::Empty;
+use tracing::{Instrument, Span};
+
+use super::convert;
+use crate::dispatch::{Answer, Instance};
+use crate::server::backend::{Protocol, Reply};
+use crate::server::log;
+use crate::value::{Diagnostic, Diagnostics, Severity};
+
+const TARGET: &str = "provider_sdk::proto";
+
+/// How many events of a stream may wait for Terraform.
+pub(super) const BACKLOG: usize = 8;
+
+/// A request that has yet to be decoded.
+pub(super) struct Exchange {
+    rpc: Rpc,
+    request: Result<Bytes, String>,
+}
+
+/// What a method needs besides its request.
+pub(super) struct Rpc {
+    instance: Arc<Instance>,
+    span: Span,
+    started: Instant,
+}
+
+/// A reply that can say that its request was unreadable.
+pub(super) trait Response: Message + Sized {
+    fn failure(diagnostics: Vec<pb::Diagnostic>) -> Self;
+}
+
+impl Exchange {
+    pub(super) fn new(
+        instance: Arc<Instance>,
+        address: &str,
+        protocol: Protocol,
+        method: &str,
+        request: Result<Bytes, String>,
+    ) -> Self {
+        let span = tracing::error_span!(
+            target: TARGET,
+            "rpc",
+            tf_rpc = method,
+            tf_req_id = log::request_id(),
+            tf_proto_version = if protocol == Protocol::V5 { "5.10" } else { "6.10" },
+            tf_provider_addr = address,
+            tf_resource_type = Empty,
+            tf_data_source_type = Empty,
+            tf_ephemeral_resource_type = Empty,
+            tf_list_resource_type = Empty,
+            tf_action_type = Empty,
+            tf_function_name = Empty,
+        );
+        Self { rpc: Rpc { instance, span, started: Instant::now() }, request }
+    }
+
+    fn decode<Q: Message + Default, R: Response>(self) -> Result<(Rpc, Q), Bytes> {
+        let Self { rpc, request } = self;
+        match request.and_then(|bytes| Q::decode(bytes).map_err(|error| error.to_string())) {
+            Ok(request) => Ok((rpc, request)),
+            Err(reason) => {
+                let error =
+                    Diagnostic::error("The provider cannot read Terraform's request", reason);
+                Err(encode(&R::failure(rpc.conclude(error.into()))))
+            }
+        }
+    }
+
+    pub(super) fn unary<Q, R, F>(self, method: impl FnOnce(Rpc, Q) -> F + Send + 'static) -> Reply
+    where
+        Q: Message + Default + 'static,
+        R: Response + 'static,
+        F: Future<Output = R> + Send + 'static,
+    {
+        let span = self.rpc.span.clone();
+        let reply = async move {
+            match self.decode::<Q, R>() {
+                Ok((rpc, request)) => encode(&method(rpc, request).await),
+                Err(failure) => failure,
+            }
+        };
+        Reply::One(Box::pin(reply.instrument(span)))
+    }
+
+    /// `method` sends events as they come, and may return a last one.
+    pub(super) fn stream<Q, R, F>(
+        self,
+        method: impl FnOnce(Rpc, Q, mpsc::Sender<Bytes>) -> F + Send + 'static,
+    ) -> Reply
+    where
+        Q: Message + Default + 'static,
+        R: Response + 'static,
+        F: Future<Output = Option<R>> + Send + 'static,
+    {
+        let (events, receiver) = mpsc::channel(BACKLOG);
+        let span = self.rpc.span.clone();
+        let reply = async move {
+            let last = match self.decode::<Q, R>() {
+                Ok((rpc, request)) => tokio::select! {
+                    last = method(rpc, request, events.clone()) => last.as_ref().map(encode),
+                    () = events.closed() => None,
+                },
+                Err(failure) => Some(failure),
+            };
+            if let Some(last) = last {
+                let _ = events.send(last).await;
+            }
+        };
+        tokio::spawn(reply.instrument(span));
+        Reply::Many(receiver)
+    }
+}
+
+pub(super) fn encode(message: &impl Message) -> Bytes {
+    message.encode_to_vec().into()
+}
+
+impl Rpc {
+    pub(super) fn instance(&self) -> Arc<Instance> {
+        Arc::clone(&self.instance)
+    }
+
+    /// The instance, after noting in the log's `field` which type the call is about.
+    pub(super) fn about(&self, field: &str, name: &str) -> Arc<Instance> {
+        self.span.record(field, name);
+        self.instance()
+    }
+
+    pub(super) fn resource(&self, name: &str) -> Arc<Instance> {
+        self.about("tf_resource_type", name)
+    }
+
+    pub(super) fn finish<T>(&self, answer: Answer<T>) -> (T, Vec<pb::Diagnostic>) {
+        (answer.value, self.conclude(answer.diagnostics))
+    }
+
+    /// Logs the end of the call.
+    pub(super) fn conclude(&self, diagnostics: Diagnostics) -> Vec<pb::Diagnostic> {
+        tracing::trace!(
+            target: TARGET,
+            tf_req_duration_ms = u64::try_from(self.started.elapsed().as_millis()).unwrap_or(u64::MAX),
+            diagnostic_error_count = diagnostics.errors().count(),
+            diagnostic_warning_count = diagnostics.warnings().count(),
+            "Answered the request",
+        );
+        for Diagnostic { severity, summary, detail, path } in &diagnostics {
+            macro_rules! log {
+                ($level:ident, $severity:literal) => {
+                    tracing::$level!(
+                        target: TARGET,
+                        diagnostic_severity = $severity,
+                        diagnostic_summary = summary,
+                        diagnostic_detail = detail,
+                        diagnostic_attribute = %path,
+                        "The answer has a diagnostic",
+                    )
+                };
+            }
+            match severity {
+                Severity::Error => log!(error, "ERROR"),
+                Severity::Warning => log!(warn, "WARNING"),
+            }
+        }
+        diagnostics.into_iter().map(convert::diagnostic).collect()
+    }
+}
+
+macro_rules! responses {
+    ($($module:ident),+ $(,)?) => {$(
+        impl Response for pb::$module::Response {
+            #[allow(clippy::needless_update)]
+            fn failure(diagnostics: Vec<pb::Diagnostic>) -> Self {
+                Self { diagnostics, ..Self::default() }
+            }
+        }
+    )+};
+}
+
+responses! {
+    get_metadata, get_provider_schema, get_resource_identity_schemas, get_functions, validate_provider_config,
+    validate_resource_config, configure_provider, upgrade_resource_state,
+    upgrade_resource_identity, move_resource_state, read_resource, plan_resource_change,
+    apply_resource_change, import_resource_state, generate_resource_config, read_data_source,
+    open_ephemeral_resource, renew_ephemeral_resource, close_ephemeral_resource, plan_action,
+}
+
+impl Response for v5::get_metadata::Response {
+    fn failure(diagnostics: Vec<pb::Diagnostic>) -> Self {
+        Self { diagnostics, ..Self::default() }
+    }
+}
+
+impl Response for v5::get_provider_schema::Response {
+    fn failure(diagnostics: Vec<pb::Diagnostic>) -> Self {
+        Self { diagnostics, ..Self::default() }
+    }
+}
+
+fn text(diagnostics: &[pb::Diagnostic]) -> String {
+    diagnostics.iter().map(|d| format!("{}: {}", d.summary, d.detail)).collect()
+}
+
+impl Response for pb::call_function::Response {
+    fn failure(diagnostics: Vec<pb::Diagnostic>) -> Self {
+        let error = pb::FunctionError { text: text(&diagnostics), function_argument: None };
+        Self { result: None, error: Some(error) }
+    }
+}
+
+impl Response for pb::stop_provider::Response {
+    fn failure(diagnostics: Vec<pb::Diagnostic>) -> Self {
+        Self { error: text(&diagnostics) }
+    }
+}
+
+impl Response for pb::list_resource::Event {
+    fn failure(diagnostic: Vec<pb::Diagnostic>) -> Self {
+        Self { diagnostic, ..Self::default() }
+    }
+}
+
+impl Response for pb::invoke_action::Event {
+    fn failure(diagnostics: Vec<pb::Diagnostic>) -> Self {
+        use pb::invoke_action::event::{Completed, Type};
+        Self { r#type: Some(Type::Completed(Completed { diagnostics })) }
+    }
+}

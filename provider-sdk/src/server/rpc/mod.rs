@@ -1,0 +1,97 @@
+//! Maps the messages of protocols 5 and 6 to dispatch's functions and back.
+
+mod convert;
+mod exchange;
+mod methods;
+mod schema;
+mod schema_v5;
+mod streams;
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+
+use self::exchange::Exchange;
+use super::backend::{self, Backend, Protocol, Reply};
+use crate::dispatch::{Instance, Registry};
+
+pub(super) struct Service {
+    pub(super) registry: Arc<Registry>,
+    pub(super) address: Arc<str>,
+    pub(super) protocols: Vec<Protocol>,
+}
+
+impl Backend for Service {
+    fn name(&self) -> &str {
+        &self.registry.name
+    }
+
+    fn address(&self) -> &str {
+        &self.address
+    }
+
+    fn protocols(&self) -> &[Protocol] {
+        &self.protocols
+    }
+
+    fn instance(&self) -> Arc<dyn backend::Instance> {
+        let instance = Arc::new(Instance::new(Arc::clone(&self.registry)));
+        Arc::new(Router { instance, address: Arc::clone(&self.address) })
+    }
+}
+
+struct Router {
+    instance: Arc<Instance>,
+    address: Arc<str>,
+}
+
+impl backend::Instance for Router {
+    fn call(
+        self: Arc<Self>,
+        protocol: Protocol,
+        method: &str,
+        request: Result<Bytes, String>,
+    ) -> Option<Reply> {
+        let call =
+            Exchange::new(Arc::clone(&self.instance), &self.address, protocol, method, request);
+        Some(match method {
+            "GetMetadata" if protocol == Protocol::V5 => call.unary(schema_v5::metadata),
+            "GetMetadata" => call.unary(schema::metadata),
+            "GetSchema" => call.unary(schema_v5::provider_schema),
+            "GetProviderSchema" => call.unary(schema::provider_schema),
+            "GetResourceIdentitySchemas" => call.unary(schema::identity_schemas),
+            "GetFunctions" => call.unary(schema::functions),
+            "ValidateProviderConfig" | "PrepareProviderConfig" => {
+                call.unary(methods::validate_provider)
+            }
+            "ValidateResourceConfig" | "ValidateResourceTypeConfig" => {
+                call.unary(methods::validate_resource)
+            }
+            "ValidateDataResourceConfig" | "ValidateDataSourceConfig" => {
+                call.unary(methods::validate_data_source)
+            }
+            "ValidateEphemeralResourceConfig" => call.unary(methods::validate_ephemeral),
+            "ValidateListResourceConfig" => call.unary(methods::validate_list),
+            "ValidateActionConfig" => call.unary(methods::validate_action),
+            "ConfigureProvider" | "Configure" => call.unary(methods::configure),
+            "UpgradeResourceState" => call.unary(methods::upgrade_state),
+            "UpgradeResourceIdentity" => call.unary(methods::upgrade_identity),
+            "MoveResourceState" => call.unary(methods::move_state),
+            "ReadResource" => call.unary(methods::read),
+            "PlanResourceChange" => call.unary(methods::plan),
+            "ApplyResourceChange" => call.unary(methods::apply),
+            "ImportResourceState" => call.unary(methods::import),
+            "GenerateResourceConfig" => call.unary(methods::generate_config),
+            "ReadDataSource" => call.unary(methods::read_data_source),
+            "OpenEphemeralResource" => call.unary(methods::open),
+            "RenewEphemeralResource" => call.unary(methods::renew),
+            "CloseEphemeralResource" => call.unary(methods::close),
+            "CallFunction" => call.unary(methods::call_function),
+            "PlanAction" => call.unary(methods::plan_action),
+            "InvokeAction" => call.stream(streams::invoke_action),
+            "ListResource" => call.stream(streams::list),
+            "StopProvider" | "Stop" => call.unary(methods::stop),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,248 @@
+//! The RPCs that describe the provider, in protocol 6.
+
+use std::collections::BTreeMap;
+
+use provider_sdk_proto::tfplugin6::schema::{nested_block, object};
+use provider_sdk_proto::tfplugin6::{
+    self as pb, get_functions, get_metadata, get_provider_schema, get_resource_identity_schemas,
+};
+
+use super::exchange::Rpc;
+use crate::dispatch::{Concept, Registry};
+use crate::provider::support::Signature;
+use crate::schema::tables::Words;
+use crate::schema::{Field, Kind, ResourceSchema, Schema, Shape};
+use crate::value::Diagnostics;
+
+const CAPABILITIES: pb::ServerCapabilities = pb::ServerCapabilities {
+    plan_destroy: true,
+    get_provider_schema_optional: true,
+    move_resource_state: true,
+    generate_resource_config: true,
+};
+
+pub(super) async fn metadata(rpc: Rpc, _: get_metadata::Request) -> get_metadata::Response {
+    use get_metadata::{
+        ActionMetadata, DataSourceMetadata, EphemeralResourceMetadata, FunctionMetadata,
+        ListResourceMetadata, ResourceMetadata,
+    };
+    fn names<H, T>(concept: &Concept<H>, entry: fn(String) -> T) -> Vec<T> {
+        concept.entries.iter().map(|e| entry(e.name.clone())).collect()
+    }
+    let registry = &rpc.instance().registry;
+    get_metadata::Response {
+        server_capabilities: Some(CAPABILITIES),
+        resources: names(&registry.resources, |type_name| ResourceMetadata { type_name }),
+        data_sources: names(&registry.data_sources, |type_name| DataSourceMetadata { type_name }),
+        ephemeral_resources: names(&registry.ephemerals, |type_name| EphemeralResourceMetadata {
+            type_name,
+        }),
+        list_resources: names(&registry.lists, |type_name| ListResourceMetadata { type_name }),
+        actions: names(&registry.actions, |type_name| ActionMetadata { type_name }),
+        functions: names(&registry.functions, |name| FunctionMetadata { name }),
+        diagnostics: rpc.conclude(Diagnostics::new()),
+    }
+}
+
+pub(super) async fn provider_schema(
+    rpc: Rpc,
+    _: get_provider_schema::Request,
+) -> get_provider_schema::Response {
+    let (response, diagnostics) = rpc.finish(rpc.instance().describe(all_schemas).await);
+    get_provider_schema::Response { diagnostics, ..response }
+}
+
+pub(super) async fn functions(rpc: Rpc, _: get_functions::Request) -> get_functions::Response {
+    let (functions, diagnostics) = rpc.finish(rpc.instance().describe(all_functions).await);
+    get_functions::Response { functions, diagnostics }
+}
+
+pub(super) async fn identity_schemas(
+    rpc: Rpc,
+    _: get_resource_identity_schemas::Request,
+) -> get_resource_identity_schemas::Response {
+    let registry = &rpc.instance().registry;
+    let entries = registry.resources.entries.iter();
+    get_resource_identity_schemas::Response {
+        identity_schemas: entries
+            .filter_map(|e| Some((e.name.clone(), identity(e.resource())?)))
+            .collect(),
+        diagnostics: rpc.conclude(Diagnostics::new()),
+    }
+}
+
+pub(super) fn all_schemas(registry: &Registry) -> get_provider_schema::Response {
+    fn schemas<H>(concept: &Concept<H>, flags: Flags) -> BTreeMap<String, pb::Schema> {
+        concept.entries.iter().map(|e| (e.name.clone(), schema(e.schema, 0, flags))).collect()
+    }
+    let settings = Flags::default();
+    let stateful = Flags { shows_defaults: true, ..settings };
+    let resource = |r: &ResourceSchema| schema(r.schema, r.parts.version, stateful);
+    let actions = schemas(&registry.actions, settings).into_iter();
+    get_provider_schema::Response {
+        provider: Some(schema(registry.provider.schema, 0, settings)),
+        provider_meta: registry.provider_meta.as_ref().map(|meta| schema(meta.schema, 0, settings)),
+        resource_schemas: registry
+            .resources
+            .entries
+            .iter()
+            .map(|e| (e.name.clone(), resource(e.resource())))
+            .collect(),
+        data_source_schemas: schemas(&registry.data_sources, stateful),
+        ephemeral_resource_schemas: schemas(&registry.ephemerals, stateful),
+        list_resource_schemas: schemas(&registry.lists, settings),
+        action_schemas: actions
+            .map(|(name, s)| (name, pb::ActionSchema { schema: Some(s) }))
+            .collect(),
+        functions: all_functions(registry),
+        server_capabilities: Some(CAPABILITIES),
+        diagnostics: Vec::new(),
+    }
+}
+
+/// What a field takes over from those around it.
+#[derive(Clone, Copy, Default)]
+struct Flags {
+    /// Whether a default goes back to Terraform, which calls such a value computed.
+    shows_defaults: bool,
+    computed_only: bool,
+    write_only: bool,
+    /// Of a block, which has no such flag of its own.
+    sensitive: bool,
+}
+
+fn markdown(description: &str) -> i32 {
+    if description.is_empty() { pb::StringKind::Plain } else { pb::StringKind::Markdown }.into()
+}
+
+fn type_json(shape: &Shape) -> bytes::Bytes {
+    shape.value_type().to_json().into()
+}
+
+fn schema(schema: &Schema, version: u32, flags: Flags) -> pb::Schema {
+    let block = block(schema, schema.full_description(), schema.parts.deprecated, flags);
+    pb::Schema { version: version.into(), block: Some(block) }
+}
+
+fn block(
+    schema: &Schema,
+    description: String,
+    deprecation: Option<&str>,
+    flags: Flags,
+) -> pb::schema::Block {
+    let attributes = schema.fields.iter().filter(|field| !field.is_block());
+    let blocks = schema.fields.iter().filter(|field| field.is_block());
+    pb::schema::Block {
+        version: 0,
+        attributes: attributes.map(|field| attribute(schema, field, flags)).collect(),
+        block_types: blocks.map(|field| nested_block(schema, field, flags)).collect(),
+        description_kind: markdown(&description),
+        description,
+        deprecated: deprecation.is_some(),
+        deprecation_message: deprecation.unwrap_or_default().into(),
+    }
+}
+
+fn nested_block(parent: &Schema, field: &Field, flags: Flags) -> pb::schema::NestedBlock {
+    let flags = Flags { sensitive: flags.sensitive || field.is_sensitive(), ..flags };
+    let (min, max) = (field.min_blocks(), field.extras.max_items);
+    let (nesting, max) = match field.shape.kind {
+        Kind::List(_) => (nested_block::NestingMode::List, max),
+        Kind::Set(_) => (nested_block::NestingMode::Set, max),
+        Kind::Map(_) => (nested_block::NestingMode::Map, max),
+        _ => (nested_block::NestingMode::Single, min),
+    };
+    pb::schema::NestedBlock {
+        type_name: field.name.into(),
+        block: field
+            .nested()
+            .map(|inner| block(inner, field.full_description(parent), field.deprecation(), flags)),
+        nesting: nesting.into(),
+        min_items: min.into(),
+        max_items: max.into(),
+    }
+}
+
+fn attribute(parent: &Schema, field: &Field, flags: Flags) -> pb::schema::Attribute {
+    let inner_flags = Flags {
+        computed_only: flags.computed_only || field.is_computed_only(),
+        write_only: flags.write_only || field.shape.write_only,
+        sensitive: false,
+        ..flags
+    };
+    let nesting = match field.shape.kind {
+        Kind::List(_) => object::NestingMode::List,
+        Kind::Set(_) => object::NestingMode::Set,
+        Kind::Map(_) => object::NestingMode::Map,
+        _ => object::NestingMode::Single,
+    };
+    let nested_type = field.nested().map(|inner| pb::schema::Object {
+        attributes: inner.fields.iter().map(|child| attribute(inner, child, inner_flags)).collect(),
+        nesting: nesting.into(),
+        ..Default::default()
+    });
+    let (description, is_set_by_user) =
+        (field.full_description(parent), !inner_flags.computed_only);
+    pb::schema::Attribute {
+        name: field.name.into(),
+        r#type: if nested_type.is_none() { type_json(field.shape) } else { Default::default() },
+        nested_type,
+        description_kind: markdown(&description),
+        description,
+        required: is_set_by_user && field.is_required(),
+        optional: is_set_by_user && !field.is_required(),
+        computed: !is_set_by_user
+            || field.is_computed()
+            || flags.shows_defaults && field.extras.default.is_some(),
+        sensitive: flags.sensitive || field.is_sensitive(),
+        write_only: inner_flags.write_only,
+        deprecated: field.deprecation().is_some(),
+        deprecation_message: field.deprecation().unwrap_or_default().into(),
+    }
+}
+
+fn identity(resource: &ResourceSchema) -> Option<pb::ResourceIdentitySchema> {
+    let attribute = |field: &Field| pb::resource_identity_schema::IdentityAttribute {
+        name: field.name.into(),
+        r#type: type_json(field.shape),
+        required_for_import: !field.is_optional_for_import(),
+        optional_for_import: field.is_optional_for_import(),
+        description: field.description.into(),
+    };
+    let identity_attributes: Vec<_> = resource.identity_fields().map(attribute).collect();
+    let version = resource.parts.identity_version.into();
+    (!identity_attributes.is_empty())
+        .then_some(pb::ResourceIdentitySchema { version, identity_attributes })
+}
+
+fn all_functions(registry: &Registry) -> BTreeMap<String, pb::Function> {
+    registry.functions.entries.iter().map(|e| (e.name.clone(), function(e.signature()))).collect()
+}
+
+fn function(&Signature { parameters, result, .. }: &Signature) -> pb::Function {
+    let parameter = |field: &Field, shape: &Shape| {
+        let description = field.full_description(parameters);
+        pb::function::Parameter {
+            name: field.name.into(),
+            r#type: type_json(shape),
+            allow_null_value: shape.nullable,
+            allow_unknown_values: false,
+            description_kind: markdown(&description),
+            description,
+        }
+    };
+    let (variadic, fixed): (Vec<_>, Vec<_>) =
+        parameters.fields.iter().partition(|f| f.is(Words::VARIADIC));
+    let description = parameters.parts.description;
+    pb::Function {
+        parameters: fixed.iter().map(|field| parameter(field, field.shape)).collect(),
+        variadic_parameter: variadic
+            .first()
+            .and_then(|field| Some(parameter(field, field.shape.element()?))),
+        r#return: Some(pb::function::Return { r#type: type_json(result) }),
+        summary: description.split("\n\n").next().unwrap_or_default().into(),
+        description: description.into(),
+        description_kind: markdown(description),
+        deprecation_message: parameters.parts.deprecated.unwrap_or_default().into(),
+    }
+}

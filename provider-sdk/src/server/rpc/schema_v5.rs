@@ -1,0 +1,126 @@
+//! The two answers whose field numbers differ in protocol 5, made from those of protocol 6.
+
+use std::collections::BTreeMap;
+
+use provider_sdk_proto::{tfplugin5 as v5, tfplugin6 as v6};
+
+use super::exchange::Rpc;
+use super::schema;
+use crate::value::Diagnostic;
+
+pub(super) async fn metadata(
+    rpc: Rpc,
+    req: v6::get_metadata::Request,
+) -> v5::get_metadata::Response {
+    let metadata = schema::metadata(rpc, req).await;
+    v5::get_metadata::Response {
+        server_capabilities: metadata.server_capabilities,
+        diagnostics: metadata.diagnostics,
+        data_sources: metadata.data_sources,
+        resources: metadata.resources,
+        functions: metadata.functions,
+        ephemeral_resources: metadata.ephemeral_resources,
+        list_resources: metadata.list_resources,
+        actions: metadata.actions,
+    }
+}
+
+pub(super) async fn provider_schema(
+    rpc: Rpc,
+    _: v6::get_provider_schema::Request,
+) -> v5::get_provider_schema::Response {
+    let mut answer = rpc.instance().describe(schema::all_schemas).await;
+    let all = std::mem::take(&mut answer.value);
+    let mut downgrade = Downgrade::default();
+    let response = v5::get_provider_schema::Response {
+        provider: all.provider.map(|schema| downgrade.schema("provider", schema)),
+        provider_meta: all.provider_meta.map(|schema| downgrade.schema("provider_meta", schema)),
+        resource_schemas: downgrade.schemas(all.resource_schemas),
+        data_source_schemas: downgrade.schemas(all.data_source_schemas),
+        ephemeral_resource_schemas: downgrade.schemas(all.ephemeral_resource_schemas),
+        list_resource_schemas: downgrade.schemas(all.list_resource_schemas),
+        action_schemas: (all.action_schemas.into_iter())
+            .map(|(name, action)| {
+                let schema = action.schema.map(|schema| downgrade.schema(&name, schema));
+                (name, v5::ActionSchema { schema })
+            })
+            .collect(),
+        functions: all.functions,
+        server_capabilities: all.server_capabilities,
+        diagnostics: Vec::new(),
+    };
+    if let Some(attribute) = downgrade.first_nested {
+        let detail = format!(
+            "`{attribute}` is a nested attribute, which plugin protocol 5 cannot express. Use \
+             Terraform 1.0 or later, or OpenTofu. To stay within protocol 5, the provider must mark \
+             such fields `block` or `object_type`."
+        );
+        answer
+            .diagnostics
+            .push(Diagnostic::error("This provider needs Terraform 1.0 or later", detail));
+    }
+    v5::get_provider_schema::Response { diagnostics: rpc.finish(answer).1, ..response }
+}
+
+#[derive(Default)]
+struct Downgrade {
+    first_nested: Option<String>,
+}
+
+impl Downgrade {
+    fn schemas(&mut self, schemas: BTreeMap<String, v6::Schema>) -> BTreeMap<String, v5::Schema> {
+        schemas
+            .into_iter()
+            .map(|(name, schema)| (name.clone(), self.schema(&name, schema)))
+            .collect()
+    }
+
+    fn schema(&mut self, name: &str, schema: v6::Schema) -> v5::Schema {
+        v5::Schema {
+            version: schema.version,
+            block: schema.block.map(|block| self.block(name, block)),
+        }
+    }
+
+    fn block(&mut self, name: &str, block: v6::schema::Block) -> v5::schema::Block {
+        let (nested, plain): (Vec<_>, Vec<_>) =
+            block.attributes.into_iter().partition(|a| a.nested_type.is_some());
+        if let Some(attribute) = nested.first() {
+            self.first_nested.get_or_insert_with(|| format!("{name}.{}", attribute.name));
+        }
+        let nested_block = |nested: v6::schema::NestedBlock| v5::schema::NestedBlock {
+            block: nested
+                .block
+                .map(|block| self.block(&format!("{name}.{}", nested.type_name), block)),
+            type_name: nested.type_name,
+            nesting: nested.nesting,
+            min_items: nested.min_items,
+            max_items: nested.max_items,
+        };
+        v5::schema::Block {
+            version: block.version,
+            attributes: plain.into_iter().map(attribute).collect(),
+            block_types: block.block_types.into_iter().map(nested_block).collect(),
+            description: block.description,
+            description_kind: block.description_kind,
+            deprecated: block.deprecated,
+            deprecation_message: block.deprecation_message,
+        }
+    }
+}
+
+fn attribute(attribute: v6::schema::Attribute) -> v5::schema::Attribute {
+    v5::schema::Attribute {
+        name: attribute.name,
+        r#type: attribute.r#type,
+        description: attribute.description,
+        required: attribute.required,
+        optional: attribute.optional,
+        computed: attribute.computed,
+        sensitive: attribute.sensitive,
+        description_kind: attribute.description_kind,
+        deprecated: attribute.deprecated,
+        write_only: attribute.write_only,
+        deprecation_message: attribute.deprecation_message,
+    }
+}

@@ -1,0 +1,5 @@
+//! What the tests and benchmarks share.
+
+#[cfg(doctest)]
+mod manual;
+pub mod wire;

@@ -1,0 +1,1 @@
+//! Compiles the Rust examples of the manual.

@@ -1,0 +1,50 @@
+//! `cargo provider`: create, run, document, check and release Terraform providers.
+
+mod sdk;
+mod status;
+mod text;
+mod tree;
+
+use std::process::ExitCode;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+/// Create, run, document, check and release Terraform and OpenTofu providers.
+#[derive(Parser)]
+#[command(name = "cargo-provider", bin_name = "cargo provider", version, styles = status::HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print no progress.
+    #[arg(short, long, global = true)]
+    quiet: bool,
+
+    /// When to use colour.
+    #[arg(long, global = true, value_name = "WHEN", env = "CARGO_TERM_COLOR")]
+    #[arg(default_value = "auto")]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// Cargo's exit code for an error. 1 is left for a check that ran and found something.
+const ERROR: u8 = 101;
+
+fn main() -> ExitCode {
+    // Cargo passes the subcommand's name first; a direct call does not.
+    let words = std::env::args_os().enumerate();
+    let words = words.filter(|(position, word)| *position != 1 || word != "provider");
+    let arguments = Arguments::parse_from(words.map(|(_, word)| word));
+    status::configure(arguments.quiet, arguments.color);
+
+    execute(arguments.command).unwrap_or_else(|error| {
+        status::error(&error);
+        ExitCode::from(ERROR)
+    })
+}
+
+fn execute(command: Command) -> anyhow::Result<ExitCode> {
+    match command {}
+}

@@ -1,0 +1,1 @@
+//! `cargo provider`, run as its users run it.

@@ -88,6 +88,10 @@ impl Instance {
         let mut stops = self.stops.subscribe();
         context.data().secrets = lock(&self.session).secrets.clone();
         let call = Call { instance: self, context: context.clone() };
+        #[cfg(feature = "__direct")]
+        if tokio::runtime::Handle::try_current().is_err() {
+            return work(&call);
+        }
         let (span, logs) =
             (tracing::Span::current(), tracing::dispatcher::get_default(Clone::clone));
         let worker = tokio::task::spawn_blocking(move || {

@@ -10,7 +10,7 @@ use super::{DebugServer, Protocol, transport};
 use crate::dispatch::{ByHand, Derived, Registry, Typed};
 use crate::model::{Object, Untyped};
 use crate::provider::{
-    AnyClient, Configure, Function, Lease, Lifecycle, Lookup, Perform, Search, Setup,
+    AnyClient, Configure, Function, Lease, Lifecycle, Lookup, Perform, Provider, Search, Setup,
     UntypedLifecycle, UntypedLookup,
 };
 use crate::schema::{ResourceSchema, Schema};
@@ -30,6 +30,11 @@ impl Server<()> {
     #[allow(clippy::new_ret_no_self, reason = "the client's type follows from `P`")]
     pub fn new<P: Configure>() -> Server<P::Client> {
         Server::with_provider(P::NAME.into(), Typed::new(P::SCHEMA), P::configure)
+    }
+
+    /// Starts with a provider that has nothing to connect to, and so needs no [`Configure`].
+    pub fn without_client<P: Provider>() -> Self {
+        Self::with_provider(P::NAME.into(), Typed::new(P::SCHEMA), async |_: Setup<P>| Ok(()))
     }
 
     /// Starts with a provider whose schema is built at run time.
@@ -173,7 +178,10 @@ impl<C: Send + Sync + 'static> Server<C> {
     /// # Errors
     /// Each such mistake.
     pub fn check(&self) -> Result<(), Diagnostics> {
-        let found = self.registry.check();
+        let mut found = self.registry.check();
+        if self.protocols == [Protocol::V5] {
+            found.extend(super::rpc::check_protocol_5(&self.registry));
+        }
         if found.is_empty() { Ok(()) } else { Err(found) }
     }
 
@@ -189,6 +197,14 @@ impl<C: Send + Sync + 'static> Server<C> {
     /// If the socket or the thread cannot be made.
     pub fn start(self) -> io::Result<DebugServer> {
         DebugServer::start(self.into_service())
+    }
+
+    /// Gives a function that starts an instance, whose RPCs run on the caller's thread.
+    #[cfg(feature = "__direct")]
+    #[doc(hidden)]
+    pub fn direct(self) -> impl Fn() -> super::direct::Connection + Send + Sync + use<C> {
+        let service = self.into_service();
+        move || super::direct::connect(&*service)
     }
 
     fn into_service(self) -> Arc<Service> {

@@ -2,6 +2,8 @@
 
 mod backend;
 mod builder;
+#[cfg(feature = "__direct")]
+mod direct;
 mod log;
 mod rpc;
 mod transport;

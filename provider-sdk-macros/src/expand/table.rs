@@ -10,7 +10,7 @@ use super::convert::is_at_most_one;
 use super::{at, structs};
 use crate::parse::{Body, Field, Item, Word, Words};
 
-const FLAGS: [&str; 11] = [
+const FLAGS: [&str; 12] = [
     "optional",
     "computed",
     "sensitive",
@@ -22,6 +22,7 @@ const FLAGS: [&str; 11] = [
     "object_type",
     "flatten",
     "variadic",
+    "keep_flags",
 ];
 
 const RELATIONS: [(&str, &str); 7] = [
@@ -62,6 +63,9 @@ fn parts(item: &Item) -> Vec<TokenStream> {
     let description = &item.description;
     let mut parts = vec![quote!(description: #description)];
     parts.extend(deprecation(&item.words));
+    parts.extend(is_plain(&item.words).map(|plain| quote!(is_plain: #plain)));
+    parts.extend(item.words.text("summary").map(|text| quote!(summary: __tf::Some(#text))));
+    parts.extend(item.words.count("version").map(|version| quote!(version: #version)));
     let mut groups = rules(item, &item.words, &GROUPS, &quote!(__tf::Group));
     if let Body::Alternatives(_) = item.body {
         let names = item.fields.iter().map(|field| &field.name);
@@ -78,6 +82,11 @@ fn parts(item: &Item) -> Vec<TokenStream> {
     });
     parts.extend(list("default_timeouts", &defaults.collect::<Vec<_>>()));
     parts
+}
+
+/// Whether `docs` calls the description plain text, if it is given.
+fn is_plain(words: &Words) -> Option<bool> {
+    Some(words.text("docs")?.value() == "plain")
 }
 
 /// `name: &[items]`, unless there are none.
@@ -116,7 +125,7 @@ fn entry(item: &Item, field: &Field) -> TokenStream {
     let Field { name, description, ty, words, .. } = field;
     let mut shape = quote!(<#ty as __tf::Model>::SHAPE);
     if let Body::Alternatives(_) = item.body {
-        shape = quote!(&#shape.or_null());
+        shape = quote!(&__tf::variant_shape(#shape));
     } else if is_at_most_one(field) {
         shape = quote!(&__tf::at_most_one(#shape));
     }
@@ -129,6 +138,8 @@ fn entry(item: &Item, field: &Field) -> TokenStream {
     let is_kept =
         |flag: &str| !field.is_faulty || matches!(flag, "computed" | "identity" | "replace");
     let flags = FLAGS.iter().filter(|flag| (words.has(flag) || **flag == implied) && is_kept(flag));
+    let plain = is_plain(words).or(is_plain(&item.words)) == Some(true);
+    let flags = flags.chain(plain.then_some(&"plain"));
     let flags = flags.map(|flag| format_ident!("{}", flag.to_uppercase()));
     let extras = match &*extras(item, field) {
         extras @ [_, ..] if !field.is_faulty => {
@@ -235,8 +246,10 @@ fn check(validator: &Expr, descent: &[TokenStream], visit: &TokenStream) -> Toke
 
 fn timeouts(item: &Item) -> Option<TokenStream> {
     item.words.get("timeouts")?;
-    let (syntax, operations): (Vec<_>, Vec<_>) =
-        item.words.timeouts().iter().partition(|(name, _)| name == "attribute");
+    let (options, operations): (Vec<_>, Vec<_>) = (item.words.timeouts().iter())
+        .partition(|(name, _)| name == "attribute" || name == "undescribed");
+    let has = |option: &str| options.iter().any(|(name, _)| name == option);
+    let describe = |text: &str| if has("undescribed") { String::new() } else { text.to_owned() };
     let fields = operations.iter().map(|(operation, default)| {
         let default =
             default.as_ref().map(|default| format!(" Defaults to `{}`.", default.value()));
@@ -244,13 +257,14 @@ fn timeouts(item: &Item) -> Option<TokenStream> {
             "How long `{operation}` may take, such as `30s` or `2h45m`.{}",
             default.unwrap_or_default()
         );
-        let name = operation.to_string();
+        let (name, description) = (operation.to_string(), describe(&description));
         quote!(__tf::timeout_field(#name, #description))
     });
-    let block = syntax.is_empty().then(|| quote!(| __tf::Words::BLOCK));
+    let block = (!has("attribute")).then(|| quote!(| __tf::Words::BLOCK));
+    let description = describe("Limits on how long each operation may take.");
     Some(quote!(__tf::field(
         "timeouts",
-        "Limits on how long each operation may take.",
+        #description,
         &__tf::object_shape(&__tf::schema(&[#(#fields),*], __tf::Parts::NONE)).or_null(),
         __tf::Words::TIMEOUTS #block,
         __tf::NO_EXTRAS,

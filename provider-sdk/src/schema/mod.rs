@@ -44,5 +44,7 @@ pub(crate) mod tables {
         Need, Root, field_problem, import_id_problem, repr_problem, result_problem,
         sibling_problem, text_default_problem, variant_problem,
     };
-    pub use super::shape::{Meaning, at_most_one, object_shape, sensitive, with_meaning};
+    pub use super::shape::{
+        Meaning, at_most_one, object_shape, sensitive, variant_shape, with_meaning,
+    };
 }

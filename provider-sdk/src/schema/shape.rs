@@ -186,6 +186,11 @@ pub const fn at_most_one(shape: &'static Shape) -> Shape {
     }
 }
 
+/// The shape of an enum's variant, which is null while another is chosen.
+pub const fn variant_shape(payload: &Shape) -> Shape {
+    payload.or_null()
+}
+
 /// The shape of a type that is marked `sensitive`.
 pub const fn sensitive(shape: Shape) -> Shape {
     Shape { sensitive: true, contents: shape.contents.and(Contents::SENSITIVE), ..shape }

@@ -8,7 +8,7 @@ use super::Validator;
 use super::validator::require;
 use crate::model::{Model, Set};
 use crate::plan::{Scope, duplicates};
-use crate::schema::listing;
+use crate::schema::{Shape, listing};
 use crate::value::{Diagnostic, Diagnostics, Error, Path, Value};
 
 /// The value must lie in `bounds`, as in `range(1..=65535)`.
@@ -201,18 +201,28 @@ pub fn unique() -> Unique {
 #[derive(Clone, Debug)]
 pub struct Unique(());
 
-#[diagnostic::do_not_recommend]
-impl<T: Model> Validator<Vec<T>> for Unique {
-    fn validate(&self, list: &Vec<T>) -> Diagnostics {
-        let repeats = duplicates(T::SHAPE, list.to_tree().items(), Scope::Whole).into_iter();
-        let error = |index| Error::new("repeats an earlier element").at(Path::root().index(index));
-        repeats.map(error).map(Diagnostic::from).collect()
-    }
-
-    fn describe(&self) -> Option<String> {
-        Some("have no repeated element".into())
-    }
+fn repeats(element: &'static Shape, list: &Value) -> Diagnostics {
+    let error = |index| Error::new("repeats an earlier element").at(Path::root().index(index));
+    let repeats = duplicates(element, list.items(), Scope::Whole).into_iter();
+    repeats.map(error).map(Diagnostic::from).collect()
 }
+
+macro_rules! unique_lists {
+    ($($name:ident),+) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T: Model> Validator<$name<T>> for Unique {
+            fn validate(&self, list: &$name<T>) -> Diagnostics {
+                repeats(T::SHAPE, &list.to_tree())
+            }
+
+            fn describe(&self) -> Option<String> {
+                Some("have no repeated element".into())
+            }
+        }
+    )+};
+}
+
+unique_lists!(Vec, VecDeque, LinkedList);
 
 /// No element may be null. Only a collection of `Option`s allows that in the first place.
 pub fn no_nulls() -> NoNulls {

@@ -1,1 +1,4 @@
-//! Tests.
+//! The schema language: every shape and word, through real Terraform.
+
+mod models;
+mod provider;

@@ -64,7 +64,7 @@ pub(super) fn constant_name(field: &Field) -> Ident {
     format_ident!("{}", field.ident.unraw().to_string().to_uppercase())
 }
 
-fn typed_path(field: &Field) -> TokenStream {
+pub(super) fn typed_path(field: &Field) -> TokenStream {
     let Field { vis, ty, name, .. } = field;
     let (constant, doc) = (constant_name(field), format!("The path of `{name}`."));
     let path = if field.words.has("flatten") {

@@ -9,7 +9,7 @@ use super::call::{Answer, Call, Deferral};
 use super::instance::Instance;
 use super::registry::Encoded;
 use crate::plan::{Proposal, check_result, reconcile, with_defaults};
-use crate::provider::{Private, Renewal};
+use crate::provider::{Private, Renewal, lock};
 use crate::value::Value;
 
 #[derive(Default)]
@@ -64,6 +64,10 @@ impl Instance {
                 // Terraform does not close what failed to open.
                 call.wait(entry.handler.close(&client?, context.clone()))?;
             }
+            // `renew` and `close` handle the same secrets, but Terraform does not send them again.
+            let mut secrets = Vec::new();
+            schema.secrets(&result, &mut secrets);
+            lock(&call.instance.session).secrets.add(&secrets);
             Ok(Leased { result: entry.encode(&result)?, ..call.leased(&renewal) })
         })
         .await

@@ -26,7 +26,11 @@ impl Instance {
         arguments: Vec<Encoded>,
     ) -> Result<Bytes, FunctionError> {
         let parameters = self.registry.functions.get(&name).ok().map(|entry| entry.schema);
-        let answer = self.answer("call", name, move |call, name| run(call, name, &arguments)).await;
+        let work = move |call: &Call, name: &str| {
+            // A summary keeps the path out of the text; Terraform names the argument itself.
+            run(call, name, &arguments).map_err(|error| error.with_summary("The call failed"))
+        };
+        let answer = self.answer("call", name, work).await;
         let error = answer.diagnostics.errors().next().map(|error| locate(parameters, error));
         error.map_or(Ok(answer.value), Err)
     }
@@ -63,9 +67,7 @@ fn run(call: &Call, name: &str, arguments: &[Encoded]) -> Result<Bytes> {
         return Ok(Bytes::new());
     }
     let arguments = crate::plan::with_defaults(entry.schema, &object)?.into_owned();
-    // A summary keeps the path out of the text; Terraform names the argument itself.
-    let result =
-        call.wait((entry.handler.call)(arguments)).map_err(|error| error.with_summary("-"))?;
+    let result = call.wait((entry.handler.call)(arguments))?;
     Ok(result.to_msgpack(&entry.signature().result.value_type())?.into())
 }
 
@@ -82,8 +84,9 @@ fn locate(parameters: Option<&Schema>, error: &Diagnostic) -> FunctionError {
             })
         });
     let inside: Path = found.map_or(error.path.steps(), |(_, rest)| rest).iter().cloned().collect();
+    let detail = if error.detail.is_empty() { &error.summary } else { &error.detail };
     // Terraform ends the sentence.
-    let detail = error.detail.trim_end_matches('.');
+    let detail = detail.trim_end_matches('.');
     let text = if inside.is_root() { detail.to_owned() } else { format!("{inside}: {detail}") };
     FunctionError { text, argument: found.map(|(position, _)| position) }
 }

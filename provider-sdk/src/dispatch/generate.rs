@@ -38,27 +38,73 @@ fn prune(schema: &Schema, object: &mut Value) {
         let Some(value) = object.attr_mut(field.name) else { continue };
         prune_inside(field.shape, value);
         if is_needless(field, state.attr(field.name), value) {
-            *value = Value::Null;
+            *value = omitted(field);
         }
     }
     // Of fields that exclude each other, the API often returns all. The later ones give way.
     for field in schema.fields.iter().rev().filter(|field| field.is_computed()) {
-        let is_excluded = (schema.fields.iter()).any(|other| {
-            is_set(other, object) == Some(true) && are_exclusive(schema, field, other)
-        });
-        if let Some(value) = object.attr_mut(field.name).filter(|_| is_excluded) {
-            *value = Value::Null;
+        if is_excluded(schema, field, object)
+            && let Some(value) = object.attr_mut(field.name)
+        {
+            *value = omitted(field);
         }
     }
-    // A rule may demand a field that is otherwise needless.
-    for field in schema.fields.iter().filter(|field| !field.is_computed_only()) {
-        if is_demanded(schema, field, object)
-            && let Some(value) = object.attr_mut(field.name).filter(|value| value.is_null())
-        {
+    // So does one that needs a field which the object lacks. Each may leave another without.
+    while let Some(field) = schema.fields.iter().find(|field| {
+        field.is_computed()
+            && is_set(field, object) == Some(true)
+            && !can_stand(schema, field, &state, object)
+    }) && let Some(value) = object.attr_mut(field.name)
+    {
+        *value = omitted(field);
+    }
+    // A rule may demand a field that is otherwise needless, and that field another.
+    let mut spare: Vec<_> = schema.fields.iter().filter(|f| is_spare(f, &state, object)).collect();
+    while let Some(at) = spare.iter().position(|field| is_demanded(schema, field, object)) {
+        let field = spare.remove(at);
+        if let Some(value) = object.attr_mut(field.name) {
             *value = state.attr(field.name).clone();
             prune_inside(field.shape, value);
         }
     }
+}
+
+/// What Terraform makes of a field that the configuration leaves out.
+fn omitted(field: &Field) -> Value {
+    field.shape.empty().filter(|_| field.is_block()).unwrap_or_default()
+}
+
+/// Whether the field has been left out, but could be written.
+fn is_spare(field: &Field, state: &Value, object: &Value) -> bool {
+    !field.is_computed_only()
+        && is_set(field, object) == Some(false)
+        && is_set(field, state) == Some(true)
+}
+
+/// Whether each field that must go with this one is written, or could be.
+fn can_stand(schema: &Schema, field: &Field, state: &Value, object: &Value) -> bool {
+    let is_available = |name: &&str| {
+        schema.field(name).is_some_and(|other| {
+            is_set(other, object) == Some(true)
+                || is_spare(other, state, object) && !is_excluded(schema, other, object)
+        })
+    };
+    let mut relations = field.extras.relations.iter();
+    let mut can_stand = relations
+        .all(|(relation, names)| *relation != Relation::Requires || names.iter().all(is_available));
+    schema.for_each_parts(&mut |parts| {
+        can_stand &= parts.groups.iter().all(|(group, names)| {
+            !matches!(group, Group::AllOrNone)
+                || !names.contains(&field.name)
+                || names.iter().all(is_available)
+        });
+    });
+    can_stand
+}
+
+fn is_excluded(schema: &Schema, field: &Field, object: &Value) -> bool {
+    let mut others = schema.fields.iter();
+    others.any(|other| is_set(other, object) == Some(true) && are_exclusive(schema, field, other))
 }
 
 fn prune_inside(shape: &Shape, value: &mut Value) {
@@ -78,6 +124,8 @@ fn is_needless(field: &Field, stored: &Value, pruned: &Value) -> bool {
         || field.is_computed()
             && (field.deprecation().is_some()
                 || field.name == "id"
+                // Terraform would write null in its place.
+                || field.is_sensitive()
                 || Validation::of_field(field, pruned).has_errors())
 }
 

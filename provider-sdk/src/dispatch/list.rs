@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use tokio::sync::mpsc;
 
-use super::call::{Answer, Call};
+use super::call::{Answer, Call, conclude};
 use super::handlers::Query;
 use super::instance::Instance;
 use super::registry::{Encoded, ResourceEntry, Stored};
 use crate::plan::{reconcile, with_defaults};
 use crate::provider::{AnyClient, Found};
 use crate::validate::Validation;
-use crate::value::{Error, Result, Value};
+use crate::value::{Diagnostics, Error, Result, Value};
 
 pub(crate) struct ListRequest {
     pub(crate) config: Encoded,
@@ -20,13 +20,21 @@ pub(crate) struct ListRequest {
     pub(crate) limit: i64,
 }
 
+/// One result.
+pub(crate) struct Listed {
+    pub(crate) display_name: String,
+    /// Its state is empty unless objects are wanted.
+    pub(crate) object: Stored,
+    /// Those since the last result. They cannot wait: Terraform stops listening at its limit.
+    pub(crate) warnings: Diagnostics,
+}
+
 impl Instance {
-    /// Sends each result with its display name. Its state is empty unless objects are wanted.
     pub(crate) async fn list(
         self: Arc<Self>,
         name: String,
         request: ListRequest,
-        results: mpsc::Sender<(String, Stored)>,
+        results: mpsc::Sender<Listed>,
     ) -> Answer<()> {
         self.answer("list", name, move |call, name| list(call, name, &request, &results)).await
     }
@@ -36,7 +44,7 @@ fn list(
     call: &Call,
     name: &str,
     request: &ListRequest,
-    results: &mpsc::Sender<(String, Stored)>,
+    results: &mpsc::Sender<Listed>,
 ) -> Result<()> {
     let registry = &call.instance.registry;
     let (list, resource) = (registry.lists.get(name)?, registry.resources.get(name)?);
@@ -62,12 +70,16 @@ fn list(
         {
             // Each object's secrets are forgotten with it, or they would pile up.
             let secrets = call.context.data().secrets.clone();
-            let Some(stored) = complete(call, resource, &client, found, include_resource).await?
+            let Some(object) = complete(call, resource, &client, found, include_resource).await?
             else {
                 continue;
             };
             let display_name = call.context.data().secrets.mask(&display_name).into_owned();
-            if call.has_errors() || results.send((display_name, stored)).await.is_err() {
+            if call.has_errors() {
+                break;
+            }
+            let warnings = conclude(&call.context, "list", name);
+            if results.send(Listed { display_name, object, warnings }).await.is_err() {
                 break;
             }
             call.context.data().secrets = secrets;

@@ -53,7 +53,7 @@ impl Filter {
 }
 
 pub(super) fn is_sdk(target: &str) -> bool {
-    target.starts_with("provider_sdk")
+    target.split("::").next() == Some("provider_sdk")
 }
 
 /// The level from which Terraform shows a provider's records.

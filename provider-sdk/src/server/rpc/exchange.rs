@@ -1,6 +1,7 @@
 //! What all RPCs share: decoding the request, the log span, and the answer to a broken request.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use bytes::Bytes;
@@ -24,7 +25,8 @@ pub(super) const BACKLOG: usize = 8;
 /// A request that has yet to be decoded.
 pub(super) struct Exchange {
     rpc: Rpc,
-    request: Result<Bytes, String>,
+    /// Or why it is refused.
+    request: Result<Bytes, Diagnostic>,
 }
 
 /// What a method needs besides its request.
@@ -32,6 +34,8 @@ pub(super) struct Rpc {
     instance: Arc<Instance>,
     span: Span,
     started: Instant,
+    /// How many have gone out with a stream's earlier events.
+    early_warnings: AtomicUsize,
 }
 
 /// A reply that can say that its request was unreadable.
@@ -45,7 +49,7 @@ impl Exchange {
         address: &str,
         protocol: Protocol,
         method: &str,
-        request: Result<Bytes, String>,
+        request: Result<Bytes, Diagnostic>,
     ) -> Self {
         let span = tracing::error_span!(
             target: TARGET,
@@ -61,18 +65,15 @@ impl Exchange {
             tf_action_type = Empty,
             tf_function_name = Empty,
         );
-        Self { rpc: Rpc { instance, span, started: Instant::now() }, request }
+        let (started, early_warnings) = (Instant::now(), AtomicUsize::new(0));
+        Self { rpc: Rpc { instance, span, started, early_warnings }, request }
     }
 
     fn decode<Q: Message + Default, R: Response>(self) -> Result<(Rpc, Q), Bytes> {
         let Self { rpc, request } = self;
-        match request.and_then(|bytes| Q::decode(bytes).map_err(|error| error.to_string())) {
+        match request.and_then(|bytes| Q::decode(bytes).map_err(unreadable)) {
             Ok(request) => Ok((rpc, request)),
-            Err(reason) => {
-                let error =
-                    Diagnostic::error("The provider cannot read Terraform's request", reason);
-                Err(encode(&R::failure(rpc.conclude(error.into()))))
-            }
+            Err(error) => Err(encode(&R::failure(rpc.conclude(error.into())))),
         }
     }
 
@@ -121,6 +122,10 @@ impl Exchange {
     }
 }
 
+pub(super) fn unreadable(reason: impl ToString) -> Diagnostic {
+    Diagnostic::error("The provider cannot read Terraform's request", reason.to_string())
+}
+
 pub(super) fn encode(message: &impl Message) -> Bytes {
     message.encode_to_vec().into()
 }
@@ -150,9 +155,15 @@ impl Rpc {
             target: TARGET,
             tf_req_duration_ms = u64::try_from(self.started.elapsed().as_millis()).unwrap_or(u64::MAX),
             diagnostic_error_count = diagnostics.errors().count(),
-            diagnostic_warning_count = diagnostics.warnings().count(),
+            diagnostic_warning_count = self.early_warnings.load(Ordering::Relaxed) + diagnostics.warnings().count(),
             "Answered the request",
         );
+        self.pass_on(diagnostics)
+    }
+
+    /// Logs diagnostics on their way to Terraform.
+    pub(super) fn pass_on(&self, diagnostics: Diagnostics) -> Vec<pb::Diagnostic> {
+        self.early_warnings.fetch_add(diagnostics.warnings().count(), Ordering::Relaxed);
         for Diagnostic { severity, summary, detail, path } in &diagnostics {
             macro_rules! log {
                 ($level:ident, $severity:literal) => {
@@ -202,7 +213,9 @@ impl Response for v5::get_metadata::Response {
 
 impl Response for v5::get_provider_schema::Response {
     fn failure(diagnostics: Vec<pb::Diagnostic>) -> Self {
-        Self { diagnostics, ..Self::default() }
+        // Old clients would add an error of their own about a missing schema.
+        let provider = v5::Schema { version: 0, block: Some(Default::default()) };
+        Self { diagnostics, provider: Some(provider), ..Self::default() }
     }
 }
 

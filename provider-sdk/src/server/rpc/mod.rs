@@ -1,6 +1,7 @@
 //! Maps the messages of protocols 5 and 6 to dispatch's functions and back.
 
 mod convert;
+mod describe;
 mod exchange;
 mod methods;
 mod schema;
@@ -10,8 +11,10 @@ mod streams;
 use std::sync::Arc;
 
 use bytes::Bytes;
+use provider_sdk_proto::tfplugin6 as pb;
 
 use self::exchange::Exchange;
+pub(super) use self::schema_v5::check_pinned as check_protocol_5;
 use super::backend::{self, Backend, Protocol, Reply};
 use crate::dispatch::{Instance, Registry};
 
@@ -31,18 +34,25 @@ impl Backend for Service {
     }
 
     fn protocols(&self) -> &[Protocol] {
-        &self.protocols
+        // A client that is too old learns more from a diagnostic than from a failed handshake.
+        if self.protocols == [Protocol::V6] {
+            &[Protocol::V5, Protocol::V6]
+        } else {
+            &self.protocols
+        }
     }
 
     fn instance(&self) -> Arc<dyn backend::Instance> {
         let instance = Arc::new(Instance::new(Arc::clone(&self.registry)));
-        Arc::new(Router { instance, address: Arc::clone(&self.address) })
+        let pinned = self.protocols.first().copied().filter(|_| self.protocols.len() == 1);
+        Arc::new(Router { instance, address: Arc::clone(&self.address), pinned })
     }
 }
 
 struct Router {
     instance: Arc<Instance>,
     address: Arc<str>,
+    pinned: Option<Protocol>,
 }
 
 impl backend::Instance for Router {
@@ -52,12 +62,21 @@ impl backend::Instance for Router {
         method: &str,
         request: Result<Bytes, String>,
     ) -> Option<Reply> {
+        let request = match (self.pinned, protocol) {
+            (Some(Protocol::V6), Protocol::V5) => {
+                Err(schema_v5::too_old("It speaks only plugin protocol 6."))
+            }
+            _ => request.map_err(exchange::unreadable),
+        };
+        let is_pinned = self.pinned.is_some();
         let call =
             Exchange::new(Arc::clone(&self.instance), &self.address, protocol, method, request);
         Some(match method {
             "GetMetadata" if protocol == Protocol::V5 => call.unary(schema_v5::metadata),
             "GetMetadata" => call.unary(schema::metadata),
-            "GetSchema" => call.unary(schema_v5::provider_schema),
+            "GetSchema" => call.unary(move |rpc, _: pb::get_provider_schema::Request| {
+                schema_v5::provider_schema(rpc, is_pinned)
+            }),
             "GetProviderSchema" => call.unary(schema::provider_schema),
             "GetResourceIdentitySchemas" => call.unary(schema::identity_schemas),
             "GetFunctions" => call.unary(schema::functions),

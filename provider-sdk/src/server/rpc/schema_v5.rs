@@ -6,6 +6,7 @@ use provider_sdk_proto::{tfplugin5 as v5, tfplugin6 as v6};
 
 use super::exchange::Rpc;
 use super::schema;
+use crate::dispatch::Registry;
 use crate::value::Diagnostic;
 
 pub(super) async fn metadata(
@@ -27,21 +28,41 @@ pub(super) async fn metadata(
 
 pub(super) async fn provider_schema(
     rpc: Rpc,
-    _: v6::get_provider_schema::Request,
+    is_pinned: bool,
 ) -> v5::get_provider_schema::Response {
     let mut answer = rpc.instance().describe(schema::all_schemas).await;
-    let all = std::mem::take(&mut answer.value);
-    let mut downgrade = Downgrade::default();
+    let (response, misfit) = downgrade(std::mem::take(&mut answer.value), is_pinned);
+    answer.diagnostics.extend(misfit);
+    v5::get_provider_schema::Response { diagnostics: rpc.finish(answer).1, ..response }
+}
+
+/// What keeps a provider that speaks only protocol 5 from describing itself.
+pub(crate) fn check_pinned(registry: &Registry) -> Option<Diagnostic> {
+    downgrade(schema::all_schemas(registry), true).1
+}
+
+/// Tells the user of a client without protocol 6 what to do.
+pub(super) fn too_old(reason: &str) -> Diagnostic {
+    let detail = format!("{reason} Upgrade Terraform, or use OpenTofu.");
+    Diagnostic::error("This provider needs Terraform 1.0 or later", detail)
+}
+
+fn downgrade(
+    all: v6::get_provider_schema::Response,
+    is_pinned: bool,
+) -> (v5::get_provider_schema::Response, Option<Diagnostic>) {
+    // A client that had the choice and took protocol 5 is older than the recent concepts.
+    let (mut basic, mut recent) = (Downgrade::default(), Downgrade::default());
     let response = v5::get_provider_schema::Response {
-        provider: all.provider.map(|schema| downgrade.schema("provider", schema)),
-        provider_meta: all.provider_meta.map(|schema| downgrade.schema("provider_meta", schema)),
-        resource_schemas: downgrade.schemas(all.resource_schemas),
-        data_source_schemas: downgrade.schemas(all.data_source_schemas),
-        ephemeral_resource_schemas: downgrade.schemas(all.ephemeral_resource_schemas),
-        list_resource_schemas: downgrade.schemas(all.list_resource_schemas),
+        provider: all.provider.map(|schema| basic.schema("provider", schema)),
+        provider_meta: all.provider_meta.map(|schema| basic.schema("provider_meta", schema)),
+        resource_schemas: basic.schemas(all.resource_schemas),
+        data_source_schemas: basic.schemas(all.data_source_schemas),
+        ephemeral_resource_schemas: recent.schemas(all.ephemeral_resource_schemas),
+        list_resource_schemas: recent.schemas(all.list_resource_schemas),
         action_schemas: (all.action_schemas.into_iter())
             .map(|(name, action)| {
-                let schema = action.schema.map(|schema| downgrade.schema(&name, schema));
+                let schema = action.schema.map(|schema| recent.schema(&name, schema));
                 (name, v5::ActionSchema { schema })
             })
             .collect(),
@@ -49,17 +70,17 @@ pub(super) async fn provider_schema(
         server_capabilities: all.server_capabilities,
         diagnostics: Vec::new(),
     };
-    if let Some(attribute) = downgrade.first_nested {
-        let detail = format!(
-            "`{attribute}` is a nested attribute, which plugin protocol 5 cannot express. Use \
-             Terraform 1.0 or later, or OpenTofu. To stay within protocol 5, the provider must mark \
-             such fields `block` or `object_type`."
-        );
-        answer
-            .diagnostics
-            .push(Diagnostic::error("This provider needs Terraform 1.0 or later", detail));
-    }
-    v5::get_provider_schema::Response { diagnostics: rpc.finish(answer).1, ..response }
+    let nested = basic.first_nested.or(recent.first_nested.filter(|_| is_pinned));
+    let misfit = nested.map(|attribute| {
+        let reason =
+            format!("`{attribute}` is a nested attribute, which plugin protocol 5 cannot express.");
+        if !is_pinned {
+            return too_old(&reason);
+        }
+        let fix = "Mark the field `block` or `object_type`, or do not pin `Protocol::V5`.";
+        Diagnostic::error("Invalid provider schema", format!("{reason} {fix}"))
+    });
+    (response, misfit)
 }
 
 #[derive(Default)]

@@ -7,7 +7,7 @@ use tokio::sync::mpsc;
 
 use super::convert::{encoded, identity, value};
 use super::exchange::{BACKLOG, Rpc, encode};
-use crate::dispatch::{ListRequest, Stored};
+use crate::dispatch::{ListRequest, Listed};
 
 pub(super) async fn invoke_action(
     rpc: Rpc,
@@ -36,12 +36,12 @@ pub(super) async fn list(
     let (sender, results) = mpsc::channel(BACKLOG);
     let call =
         rpc.about("tf_list_resource_type", &req.type_name).list(req.type_name, request, sender);
-    let result = |(display_name, object): (String, Stored)| {
+    let result = |Listed { display_name, object, warnings }| {
         encode(&list_resource::Event {
             display_name,
             identity: identity(object.identity),
             resource_object: value(object.state).filter(|_| include_resource),
-            diagnostic: Vec::new(),
+            diagnostic: rpc.pass_on(warnings),
         })
     };
     let ((), diagnostic) = rpc.finish(relay(call, results, result, &events).await);

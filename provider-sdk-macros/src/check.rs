@@ -34,6 +34,7 @@ const EXCLUSIONS: &[(&str, &[&str], &str)] = &[
         &["depends_on"],
         "the value either never changes or follows those fields, so keep one of them",
     ),
+    ("exact_name", &["rename"], "a field has one name, so keep one of them"),
     ("sensitive", &["identity"], "an identity is shown in plans, so remove `sensitive`"),
     (
         "key",
@@ -56,6 +57,7 @@ const EXCLUSIONS: &[(&str, &[&str], &str)] = &[
 /// A word, and the one that it needs.
 const REQUIREMENTS: &[(&str, &str)] = &[
     ("stable", "computed"),
+    ("keep_flags", "computed"),
     ("depends_on", "computed"),
     ("min_items", "block"),
     ("max_items", "block"),
@@ -91,11 +93,21 @@ pub(crate) fn item(item: &mut Item, errors: &Errors) {
         stand_ins.iter_mut().flatten().for_each(|stand_in| self::item(stand_in, errors));
     }
     check_type_words(item, errors);
+    check_docs(item, errors);
     check_identity(item, errors);
     let before = errors.count();
     check_timeouts(item, errors);
     if errors.count() > before {
         item.words.remove("timeouts");
+    }
+}
+
+fn check_docs(item: &Item, errors: &Errors) {
+    let all = item.fields.iter().map(|field| &field.words).chain([&item.words]);
+    for kind in all.filter_map(|words| words.text("docs")) {
+        if !["plain", "markdown"].contains(&kind.value().as_str()) {
+            errors.add(kind.span(), "a description is \"plain\" or \"markdown\": use one of them");
+        }
     }
 }
 
@@ -121,6 +133,7 @@ fn check_name(item: &Item, index: usize, errors: &Errors) {
         _ if field.words.has("flatten") => return,
         _ if is_taken => format!("the name `{name}` is used twice"),
         _ if matches!(item.body, Body::Strings) => return,
+        _ if field.words.has("exact_name") && !name.is_empty() => return,
         _ if !is_identifier(name) => format!(
             "`{name}` is no attribute name: it may have only a-z, 0-9 and `_`, and no digit first"
         ),
@@ -243,6 +256,9 @@ fn check_type_words(item: &Item, errors: &Errors) {
             "name" if item.role != Role::Provider && !is_identifier(&format!("_{text}")) => {
                 "a type's name may have only a-z, 0-9 and `_`".into()
             }
+            "exact_name" if item.words.has("name") => {
+                "`exact_name` and `name` exclude each other: keep one of them".into()
+            }
             "rename_all" if !is_enum => {
                 "`rename_all` is for the variants of an enum: use `rename` on single fields".into()
             }
@@ -325,7 +341,7 @@ fn check_timeouts(item: &Item, errors: &Errors) {
     };
     let operations = item.words.timeouts();
     for (place, (operation, default)) in operations.iter().enumerate() {
-        if operation == "attribute" && default.is_none() {
+        if (operation == "attribute" || operation == "undescribed") && default.is_none() {
             continue;
         }
         if !allowed.iter().any(|allowed| operation == allowed) {

@@ -2,8 +2,10 @@
 
 use syn::{Attribute, Expr, ExprLit, Lit, Meta};
 
-/// The doc comment as Markdown, with wrapped lines of prose joined.
-pub(super) fn description(attributes: &[Attribute]) -> String {
+use super::Words;
+
+/// The doc comment, with wrapped lines of prose joined unless it is `verbatim`.
+pub(super) fn description(attributes: &[Attribute], words: &Words) -> String {
     let mut lines = Vec::new();
     for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("doc")) {
         if let Meta::NameValue(doc) = &attribute.meta
@@ -11,6 +13,10 @@ pub(super) fn description(attributes: &[Attribute]) -> String {
         {
             lines.push(text.value());
         }
+    }
+    if words.has("verbatim") {
+        let lines = lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line));
+        return lines.collect::<Vec<_>>().join("\n");
     }
     unwrap_lines(&lines.join("\n"))
 }

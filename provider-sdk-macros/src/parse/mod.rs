@@ -87,10 +87,9 @@ impl Field {
             ident: ident.clone(),
             vis: vis.clone(),
             ty,
-            name: words
-                .text("rename")
+            name: (words.text("exact_name").or(words.text("rename")))
                 .map_or_else(|| ident.unraw().to_string(), |name| name.value()),
-            description: docs::description(attributes),
+            description: docs::description(attributes, &words),
             words,
             is_faulty: errors.count() > before,
         }
@@ -117,13 +116,14 @@ fn named_fields(fields: &Fields, role: Role, errors: &Errors) -> Vec<Field> {
 
 impl Item {
     pub(crate) fn from_derive(input: &DeriveInput, role: Role, errors: &Errors) -> Option<Self> {
+        let words = Words::from_attributes(&input.attrs, Place::Type, role, errors);
         let mut item = Self {
             role,
             ident: input.ident.clone(),
             vis: input.vis.clone(),
             generics: input.generics.clone(),
-            description: docs::description(&input.attrs),
-            words: Words::from_attributes(&input.attrs, Place::Type, role, errors),
+            description: docs::description(&input.attrs, &words),
+            words,
             body: Body::Struct,
             fields: Vec::new(),
         };
@@ -233,15 +233,19 @@ impl Item {
             ident: function.sig.ident.clone(),
             vis: function.vis.clone(),
             generics: Generics::default(),
-            description: docs::description(&function.attrs),
+            description: docs::description(&function.attrs, &words),
             words,
             body: Body::Struct,
             fields,
         })
     }
 
-    /// What Terraform calls it, without the provider's name.
+    /// What Terraform calls it, without the provider's name. A `/` in front marks a whole name.
     pub(crate) fn name(&self) -> String {
+        if let Some(exact) = self.words.text("exact_name") {
+            let mark = if self.role == Role::Function { "" } else { "/" };
+            return format!("{mark}{}", exact.value());
+        }
         let own = self.ident.unraw().to_string();
         match self.words.text("name") {
             Some(name) => name.value(),

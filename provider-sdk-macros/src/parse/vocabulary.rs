@@ -76,7 +76,12 @@ vocabulary! {
         "crate" => Type, ALL;
         "name" => Text, NAMED;
         "deprecated" => FlagOrText, DEPRECABLE;
-        "version" | "identity_version" => Count, &[Resource];
+        "exact_name" => Text, &[Resource, DataSource, Ephemeral, Action, Function];
+        "docs" => Text, CONFIGURED;
+        "verbatim" => Flag, ALL;
+        "summary" => Text, &[Function];
+        "version" => Count, &[Resource, DataSource];
+        "identity_version" => Count, &[Resource];
         "import_id" => Text, &[Resource];
         "identity" => Type, &[Resource];
         "mutable_identity" => Flag, &[Resource];
@@ -88,7 +93,10 @@ vocabulary! {
         "via" => Type, &[CustomType];
     }
     Field {
-        "rename" => Text, ALL;
+        "rename" | "exact_name" => Text, ALL;
+        "docs" => Text, CONFIGURED;
+        "verbatim" => Flag, ALL;
+        "keep_flags" => Flag, COMPUTING;
         "validate" | "each" | "keys" => Validators, ALL;
         "sensitive" => Flag, DEPRECABLE;
         "deprecated" => FlagOrText, CONFIGURED;

@@ -213,9 +213,14 @@ impl Registry {
         }
     }
 
-    /// The provider's name and then `name`, or the former alone if `name` is empty.
+    /// The provider's name and then `name`, or the former alone if `name` is empty. The derives
+    /// put a `/` before an `exact_name`.
     pub(crate) fn type_name(&self, name: &str) -> String {
-        if name.is_empty() { self.name.clone() } else { format!("{}_{name}", self.name) }
+        match name.strip_prefix('/') {
+            Some(exact) => exact.to_owned(),
+            None if name.is_empty() => self.name.clone(),
+            None => format!("{}_{name}", self.name),
+        }
     }
 
     pub(crate) fn add_resource(

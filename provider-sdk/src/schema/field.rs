@@ -36,6 +36,9 @@ impl Words {
     pub const VARIADIC: u16 = 1 << 10;
     /// The SDK's own `timeouts`, which the struct does not hold.
     pub const TIMEOUTS: u16 = 1 << 11;
+    /// The description is not Markdown.
+    pub const PLAIN: u16 = 1 << 12;
+    pub const KEEP_FLAGS: u16 = 1 << 13;
 }
 
 /// What most fields do without.

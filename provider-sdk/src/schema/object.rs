@@ -24,6 +24,12 @@ pub struct Schema {
 #[derive(Clone, Copy)]
 pub struct Parts {
     pub description: &'static str,
+    /// Whether the description is not Markdown.
+    pub is_plain: bool,
+    /// A function's, if it is not the description's first paragraph.
+    pub summary: Option<&'static str>,
+    /// What a data source reports. Nothing stored depends on it.
+    pub version: u32,
     pub deprecated: Option<&'static str>,
     pub groups: &'static [(Group, &'static [&'static str])],
     /// Validators of the whole object.
@@ -37,6 +43,9 @@ pub struct Parts {
 impl Parts {
     pub const NONE: Self = Self {
         description: "",
+        is_plain: false,
+        summary: None,
+        version: 0,
         deprecated: None,
         groups: &[],
         checks: &[],

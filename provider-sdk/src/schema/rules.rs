@@ -35,7 +35,7 @@ pub const fn field_problem(declared: &[Field], index: usize, root: Root) -> Prob
     let field = &declared[index];
     // Most fields are plain, and compile-time evaluation is slow.
     if field.shape.is_scalar()
-        && !field.is(!(Words::COMPUTED | Words::SENSITIVE))
+        && !field.is(!(Words::COMPUTED | Words::SENSITIVE | Words::PLAIN))
         && !field.shape.has(Contents::WRITE_ONLY.and(Contents::NESTED_OPTION))
     {
         return None;

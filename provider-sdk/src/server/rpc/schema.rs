@@ -73,7 +73,8 @@ pub(super) async fn identity_schemas(
 
 pub(super) fn all_schemas(registry: &Registry) -> get_provider_schema::Response {
     fn schemas<H>(concept: &Concept<H>, flags: Flags) -> BTreeMap<String, pb::Schema> {
-        concept.entries.iter().map(|e| (e.name.clone(), schema(e.schema, 0, flags))).collect()
+        let entries = concept.entries.iter();
+        entries.map(|e| (e.name.clone(), schema(e.schema, e.schema.parts.version, flags))).collect()
     }
     let settings = Flags::default();
     let stateful = Flags { shows_defaults: true, ..settings };
@@ -115,18 +116,23 @@ fn markdown(description: &str) -> i32 {
     if description.is_empty() { pb::StringKind::Plain } else { pb::StringKind::Markdown }.into()
 }
 
+fn description_kind(description: &str, is_plain: bool) -> i32 {
+    if is_plain { pb::StringKind::Plain.into() } else { markdown(description) }
+}
+
 fn type_json(shape: &Shape) -> bytes::Bytes {
     shape.value_type().to_json().into()
 }
 
 fn schema(schema: &Schema, version: u32, flags: Flags) -> pb::Schema {
-    let block = block(schema, schema.full_description(), schema.parts.deprecated, flags);
+    let description = (schema.full_description(), schema.parts.is_plain);
+    let block = block(schema, description, schema.parts.deprecated, flags);
     pb::Schema { version: version.into(), block: Some(block) }
 }
 
 fn block(
     schema: &Schema,
-    description: String,
+    (description, is_plain): (String, bool),
     deprecation: Option<&str>,
     flags: Flags,
 ) -> pb::schema::Block {
@@ -136,7 +142,7 @@ fn block(
         version: 0,
         attributes: attributes.map(|field| attribute(schema, field, flags)).collect(),
         block_types: blocks.map(|field| nested_block(schema, field, flags)).collect(),
-        description_kind: markdown(&description),
+        description_kind: description_kind(&description, is_plain),
         description,
         deprecated: deprecation.is_some(),
         deprecation_message: deprecation.unwrap_or_default().into(),
@@ -154,9 +160,10 @@ fn nested_block(parent: &Schema, field: &Field, flags: Flags) -> pb::schema::Nes
     };
     pb::schema::NestedBlock {
         type_name: field.name.into(),
-        block: field
-            .nested()
-            .map(|inner| block(inner, field.full_description(parent), field.deprecation(), flags)),
+        block: field.nested().map(|inner| {
+            let description = (field.full_description(parent), field.is(Words::PLAIN));
+            block(inner, description, field.deprecation(), flags)
+        }),
         nesting: nesting.into(),
         min_items: min.into(),
         max_items: max.into(),
@@ -176,8 +183,10 @@ fn attribute(parent: &Schema, field: &Field, flags: Flags) -> pb::schema::Attrib
         Kind::Map(_) => object::NestingMode::Map,
         _ => object::NestingMode::Single,
     };
+    let computed_only = inner_flags.computed_only && !field.is(Words::KEEP_FLAGS);
+    let child_flags = Flags { computed_only, ..inner_flags };
     let nested_type = field.nested().map(|inner| pb::schema::Object {
-        attributes: inner.fields.iter().map(|child| attribute(inner, child, inner_flags)).collect(),
+        attributes: inner.fields.iter().map(|child| attribute(inner, child, child_flags)).collect(),
         nesting: nesting.into(),
         ..Default::default()
     });
@@ -187,7 +196,7 @@ fn attribute(parent: &Schema, field: &Field, flags: Flags) -> pb::schema::Attrib
         name: field.name.into(),
         r#type: if nested_type.is_none() { type_json(field.shape) } else { Default::default() },
         nested_type,
-        description_kind: markdown(&description),
+        description_kind: description_kind(&description, field.is(Words::PLAIN)),
         description,
         required: is_set_by_user && field.is_required(),
         optional: is_set_by_user && !field.is_required(),
@@ -240,7 +249,9 @@ fn function(&Signature { parameters, result, .. }: &Signature) -> pb::Function {
             .first()
             .and_then(|field| Some(parameter(field, field.shape.element()?))),
         r#return: Some(pb::function::Return { r#type: type_json(result) }),
-        summary: description.split("\n\n").next().unwrap_or_default().into(),
+        summary: (parameters.parts.summary.or_else(|| description.split("\n\n").next()))
+            .unwrap_or_default()
+            .into(),
         description: description.into(),
         description_kind: markdown(description),
         deprecation_message: parameters.parts.deprecated.unwrap_or_default().into(),

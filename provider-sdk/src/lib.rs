@@ -20,9 +20,9 @@ pub use model::{
 };
 pub use provider::{
     Action, Changes, Checkpoint, Close, Configure, Context, Create, DataSource, Delete, Ephemeral,
-    Fetch, Function, Identity, Import, Invoke, Lease, Lifecycle, List, Lookup, Move, Open, Perform,
-    Plan, Preview, Progress, Provider, RawState, Read, Renew, Renewal, Resource, Results, Search,
-    Setup, UntypedLifecycle, UntypedLookup, Update, Upgrades,
+    Fetch, Function, Identity, Import, Invoke, Lease, Lifecycle, List, Logical, Lookup, Move, Open,
+    Perform, Plan, Preview, Progress, Provider, RawState, Read, Renew, Renewal, Resource, Results,
+    Search, Setup, UntypedLifecycle, UntypedLookup, Update, Upgrades,
 };
 pub use provider_sdk_macros::{
     Action, CustomType, DataSource, Ephemeral, Identity, Object, Provider, Resource, function,
@@ -38,9 +38,9 @@ pub mod prelude {
     pub use crate::{
         Action, Attr, Close, Config, Configure, Create, CustomType, DataSource, Delete, Diagnostic,
         Diagnostics, Dynamic, Ephemeral, Error, Fetch, Identity, Import, Invoke, Json, Lease,
-        Lifecycle, List, Lookup, Maybe, Move, Number, Object, Open, Perform, Plan, Preview,
-        Provider, Read, Renew, Resource, Result, ResultExt, Search, Server, Set, Setup, Update,
-        Upgrades, WriteOnly, function,
+        Lifecycle, List, Logical, Lookup, Maybe, Move, Number, Object, Open, Perform, Plan,
+        Preview, Provider, Read, Renew, Resource, Result, ResultExt, Search, Server, Set, Setup,
+        Update, Upgrades, WriteOnly, function,
     };
 }
 

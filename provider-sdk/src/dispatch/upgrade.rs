@@ -6,9 +6,9 @@ use bytes::Bytes;
 
 use super::call::Answer;
 use super::instance::Instance;
-use super::registry::Stored;
+use super::registry::{ResourceEntry, Stored};
 use crate::plan::reconcile;
-use crate::provider::{MoveSource, Private, RawState};
+use crate::provider::{MoveSource, Private, RawState, UpgradeChain};
 use crate::value::{Diagnostic, Error, Result, Value};
 
 fn stored_version(stored: i64, current: u32) -> Result<u32> {
@@ -18,6 +18,20 @@ fn stored_version(stored: i64, current: u32) -> Result<u32> {
              {current}. Nothing was changed. Use the newer release of the provider that wrote it."
         ))
     })
+}
+
+impl ResourceEntry {
+    /// The older versions of the state, and of the identity, that lead to the current ones.
+    pub(crate) fn upgradable_versions(&self) -> (Vec<u32>, Vec<u32>) {
+        let parts = self.resource().parts;
+        let sources = |chain: UpgradeChain, current| {
+            (0..current).filter(|version| chain.reaches(*version, current).is_ok()).collect()
+        };
+        (
+            sources(self.calls().upgrades(), parts.version),
+            sources(self.calls().identity_upgrades(), parts.identity_version),
+        )
+    }
 }
 
 impl Instance {
@@ -72,6 +86,10 @@ impl Instance {
     ) -> Answer<Option<Bytes>> {
         self.answer("load the identity of", name, move |call, name| {
             let entry = call.instance.registry.resources.get(name)?;
+            // Terraform asks even for an object that has no identity yet. The next read adds one.
+            if matches!(raw.json(), b"" | b"null") {
+                return Ok(None);
+            }
             let current = entry.resource().parts.identity_version;
             let raw = entry.calls().identity_upgrades().run(
                 raw,

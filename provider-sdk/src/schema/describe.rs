@@ -55,6 +55,17 @@ impl Check {
 }
 
 impl Field {
+    /// What validators and siblings demand of this field of `parent`, a sentence each.
+    pub(crate) fn constraints(&self, parent: &Schema) -> Vec<String> {
+        let mut rules: Vec<_> = self.extras.checks.iter().filter_map(Check::rule).collect();
+        rules.extend(self.extras.relations.iter().map(|(relation, names)| relation.rule(names)));
+        parent.for_each_parts(&mut |parts| {
+            let groups = parts.groups.iter().filter(|(_, names)| names.contains(&self.name));
+            rules.extend(groups.map(|(group, names)| group.rule(names)));
+        });
+        rules
+    }
+
     /// The description of this field of `parent`, in Markdown.
     pub(crate) fn full_description(&self, parent: &Schema) -> String {
         let mut rules = Vec::new();
@@ -65,12 +76,7 @@ impl Field {
                 if self.is_computed_only() && element.is_none() { "Will" } else { subject };
             rules.push(format!("{subject} be {}.", listing(meaning.allowed, "or")));
         }
-        rules.extend(self.extras.checks.iter().filter_map(Check::rule));
-        rules.extend(self.extras.relations.iter().map(|(relation, names)| relation.rule(names)));
-        parent.for_each_parts(&mut |parts| {
-            let groups = parts.groups.iter().filter(|(_, names)| names.contains(&self.name));
-            rules.extend(groups.map(|(group, names)| group.rule(names)));
-        });
+        rules.extend(self.constraints(parent));
         if let Some(variable) = self.extras.env {
             rules.push(format!("If omitted, it is read from the environment's `{variable}`."));
         }

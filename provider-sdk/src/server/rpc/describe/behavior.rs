@@ -1,0 +1,77 @@
+//! What the tables know and Terraform's schema has no place for.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use ring::digest::{SHA256, digest};
+use serde_json::Value as Json;
+
+use super::sparse;
+use crate::dispatch::{Concept, Registry};
+use crate::schema::tables::Words;
+use crate::schema::{Contents, Field, Schema, Shape};
+
+pub(super) fn provider(registry: &Registry) -> Json {
+    fn each<H>(concept: &Concept<H>) -> Json {
+        sparse(concept.entries.iter().map(|entry| (&*entry.name, stateless(entry.schema))))
+    }
+    fn stateless(schema: &Schema) -> Json {
+        sparse([("fields", fields(schema, false))])
+    }
+    let resources = registry.resources.entries.iter().map(|entry| {
+        let (state, identity) = entry.upgradable_versions();
+        let own_identity = entry.resource().parts.own_identity;
+        let written = sparse([
+            ("fields", fields(entry.schema, false)),
+            ("identity_fields", own_identity.map(|schema| fields(schema, false)).into()),
+            ("import_ids", entry.resource().import_forms().into()),
+            ("upgrades_from", state.into()),
+            ("identity_upgrades_from", identity.into()),
+        ]);
+        (&*entry.name, written)
+    });
+    sparse([
+        ("provider", stateless(registry.provider.schema)),
+        ("resources", sparse(resources)),
+        ("data_sources", each(&registry.data_sources)),
+        ("ephemeral_resources", each(&registry.ephemerals)),
+        ("list_resources", each(&registry.lists)),
+        ("actions", each(&registry.actions)),
+        ("functions", each(&registry.functions)),
+    ])
+}
+
+fn fields(schema: &Schema, in_secret: bool) -> Json {
+    sparse(schema.fields.iter().map(|each| (each.name, field(schema, each, in_secret))))
+}
+
+fn field(parent: &Schema, field: &Field, in_secret: bool) -> Json {
+    let is_secret = in_secret || field.is_secret();
+    let replace = match field.is(Words::REPLACE) {
+        true => Some("always"),
+        false => field.extras.replace_if.map(|_| "sometimes"),
+    };
+    let innermost = innermost(field.shape);
+    sparse([
+        ("default", default(field, is_secret).into()),
+        ("env", field.extras.env.into()),
+        ("replace", replace.into()),
+        ("allowed", innermost.meaning.map(|meaning| meaning.allowed).into()),
+        ("rules", field.constraints(parent).into()),
+        ("fields", innermost.nested().map(|inner| fields(inner, is_secret)).into()),
+    ])
+}
+
+fn default(field: &Field, is_secret: bool) -> Option<String> {
+    let Some(value) = field.extras.default?.fixed() else { return Some("(derived)".into()) };
+    let text = value.to_string();
+    if !is_secret && !field.shape.has(Contents::SECRET) {
+        return Some(text);
+    }
+    // Enough to notice a change, too little to confirm a guess.
+    let checksum = STANDARD_NO_PAD.encode(&digest(&SHA256, text.as_bytes()).as_ref()[..2]);
+    Some(format!("(sensitive, checksum {checksum})"))
+}
+
+fn innermost(shape: &Shape) -> &Shape {
+    shape.element().map_or(shape, innermost)
+}

@@ -1,5 +1,13 @@
 //! `cargo provider`: create, run, document, check and release Terraform providers.
 
+mod description;
+mod diff;
+mod docs;
+mod new;
+mod package;
+mod port;
+mod project;
+mod run;
 mod sdk;
 mod status;
 mod text;
@@ -27,7 +35,20 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Start a provider, with tests, an example and release workflows
+    New(new::New),
+    /// Build the provider, and run Terraform or OpenTofu with it
+    Run(run::Run),
+    /// Write the registry's pages
+    Docs(docs::Docs),
+    /// Find the changes since an earlier release that break users
+    Diff(diff::Diff),
+    /// Write a release's zips, manifest, checksums and signature
+    Package(package::Package),
+    /// Turn any provider's schema into a Rust provider that serves it
+    Port(port::Port),
+}
 
 /// Cargo's exit code for an error. 1 is left for a check that ran and found something.
 const ERROR: u8 = 101;
@@ -46,5 +67,12 @@ fn main() -> ExitCode {
 }
 
 fn execute(command: Command) -> anyhow::Result<ExitCode> {
-    match command {}
+    match command {
+        Command::New(new) => new.execute(),
+        Command::Run(run) => run.execute(),
+        Command::Docs(docs) => docs.execute(),
+        Command::Diff(diff) => diff.execute(),
+        Command::Package(package) => package.execute(),
+        Command::Port(port) => port.execute(),
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
@@ -68,6 +69,20 @@ pub fn error(error: &anyhow::Error) {
     for cause in error.chain().skip(1) {
         print(format_args!("\nCaused by:\n  {}", cause.to_string().replace('\n', "\n  ")));
     }
+}
+
+/// `path` as it is shortest to read from the current directory.
+pub fn relative(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    match path.strip_prefix(here) {
+        Ok(rest) if rest.as_os_str().is_empty() => "the current directory".into(),
+        rest => rest.unwrap_or(path).display().to_string(),
+    }
+}
+
+/// "1 page" or "2 pages".
+pub fn count(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn print(line: impl Display) {

@@ -1,0 +1,3 @@
+provider "files" {
+  root = "out"
+}

@@ -1,0 +1,5 @@
+resource "files_file" "hello" {
+  path    = "hello.txt"
+  content = "Hello from Rust!\n"
+  mode    = "0600"
+}

@@ -1,0 +1,133 @@
+//! `cargo provider new`.
+
+use std::fs::OpenOptions;
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+
+use crate::project::{self, PREFIX};
+use crate::sdk::{Sdk, SdkFlag};
+use crate::status;
+use crate::tree::Tree;
+
+macro_rules! templates {
+    ($($path:literal <= $template:literal,)+) => {
+        &[$(($path, include_str!(concat!("../templates/", $template)))),+]
+    };
+}
+
+/// Each file's path and text, with placeholders such as `@NAME@` in both.
+const TEMPLATES: &[(&str, &str)] = templates! {
+    ".github/workflows/release.yml" <= "workflows/release.yml",
+    ".github/workflows/test.yml" <= "workflows/test.yml",
+    ".gitignore" <= "gitignore",
+    "Cargo.toml" <= "manifest.toml",
+    "README.md" <= "README.md",
+    "examples/main.tf" <= "examples/main.tf",
+    "examples/provider/provider.tf" <= "examples/provider.tf",
+    "examples/resources/@NAME@_note/resource.tf" <= "examples/resource.tf",
+    "src/client.rs" <= "src/client.rs",
+    "src/lib.rs" <= "src/lib.rs",
+    "src/main.rs" <= "src/main.rs",
+    "src/note.rs" <= "src/note.rs",
+    "tests/acceptance.rs" <= "tests/acceptance.rs",
+};
+
+#[derive(clap::Args)]
+pub struct New {
+    /// The provider's name, which starts the names of its resources
+    name: String,
+
+    /// The provider's namespace in the registry: your user or organization on GitHub
+    #[arg(long, default_value = "example")]
+    namespace: String,
+
+    #[command(flatten)]
+    sdk: SdkFlag,
+}
+
+impl New {
+    pub fn execute(self) -> Result<ExitCode> {
+        let name = self.name.strip_prefix(PREFIX).unwrap_or(&self.name);
+        ensure!(
+            is_label(name) && name.starts_with(|c: char| c.is_ascii_lowercase()),
+            "{name:?} cannot name a provider: start with a letter, and use lower-case letters, \
+             digits and single hyphens"
+        );
+        ensure!(
+            !matches!(name.split('-').next(), Some("terraform" | "opentofu")),
+            "{name:?} cannot name a provider: leave out `terraform` and `opentofu`"
+        );
+        let namespace = self.namespace.to_ascii_lowercase();
+        ensure!(
+            is_label(&namespace),
+            "{namespace:?} cannot be a namespace: use letters, digits and single hyphens"
+        );
+
+        let sdk = self.sdk.resolve()?;
+        let values = [
+            ("@NAME@", name.to_owned()),
+            ("@NAMESPACE@", namespace),
+            ("@SNAKE@", name.replace('-', "_")),
+            ("@UPPER@", name.replace('-', "_").to_ascii_uppercase()),
+            ("@SDK@", sdk.dependency("provider-sdk")),
+            ("@KIT@", sdk.dependency("provider-sdk-testing")),
+            ("@INSTALL@", install_command(&sdk)),
+        ];
+        let fill = |text: &str| {
+            let text = text.replace("\r\n", "\n");
+            values.iter().fold(text, |text, (key, value)| text.replace(key, value))
+        };
+        let mut tree = Tree::default();
+        for (path, template) in TEMPLATES {
+            tree.add(fill(path), fill(template))?;
+        }
+        let directory = format!("{PREFIX}{name}");
+        tree.write(Path::new(&directory))?;
+        status::progress("Created", &directory);
+
+        stand_apart_from_workspace(&Path::new(&directory).join("Cargo.toml"))?;
+        if let Sdk::Directory(root) = &sdk {
+            status::note(format_args!(
+                "the project finds the SDK in {root}; GitHub's workflows need `--sdk GIT_URL`"
+            ));
+        }
+        status::note(format_args!("try it: cd {directory} && cargo provider run apply"));
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn is_label(text: &str) -> bool {
+    let is_word = |word: &str| word.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit());
+    text.split('-').all(|word| !word.is_empty() && is_word(word))
+}
+
+fn install_command(sdk: &Sdk) -> String {
+    let quote = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
+    match sdk {
+        Sdk::Directory(root) => {
+            format!("cargo install --locked --path {}", quote(&format!("{root}/provider-sdk-cli")))
+        }
+        Sdk::Git { url, revision } => {
+            let revision = revision.as_ref().map(|revision| format!(" --rev {}", quote(revision)));
+            let (url, revision) = (quote(url), revision.unwrap_or_default());
+            format!("cargo install --locked --git {url}{revision} provider-sdk-cli")
+        }
+    }
+}
+
+/// Cargo refuses a package inside a workspace that does not list it, unless it is a workspace too.
+fn stand_apart_from_workspace(manifest: &Path) -> Result<()> {
+    let mut locate = project::cargo();
+    locate.args(["locate-project", "--workspace", "--manifest-path"]).arg(manifest);
+    if !locate.output()?.status.success() {
+        OpenOptions::new().append(true).open(manifest)?.write_all(b"\n[workspace]\n")?;
+        status::note(
+            "it is a workspace of its own; to join the one around it, list it in `members` and \
+             remove its `[workspace]`",
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,4 @@
+resource "@NAME@_note" "example" {
+  name = "welcome"
+  text = "Hello from Rust."
+}

@@ -1,0 +1,41 @@
+//! The provider against real Terraform, which is installed if PATH has none that fits.
+
+use provider_sdk_testing::{Action, Workspace};
+
+const NOTE: &str = "@NAME@_note.test";
+
+fn workspace() -> Workspace {
+    let server = terraform_provider_@SNAKE@::server();
+    let mut tf = Workspace::new(server);
+    tf.env("@UPPER@_DIRECTORY", tf.scratch());
+    tf
+}
+
+fn note(name: &str, text: &str) -> String {
+    format!(
+        r#"resource "@NAME@_note" "test" {{
+             name = "{name}"
+             text = "{text}"
+           }}"#
+    )
+}
+
+#[test]
+fn a_note_is_created_updated_imported_and_destroyed() {
+    let mut tf = workspace();
+    tf.config(note("a", "one")).apply();
+
+    let state = tf.config(note("a", "one two")).apply();
+    assert_eq!(tf.action(NOTE), Action::Update);
+    assert_eq!(state.get(NOTE).get("words"), 2);
+
+    tf.check_contract(NOTE, "a");
+    tf.check_destroy();
+}
+
+#[test]
+fn a_name_with_a_slash_is_refused() {
+    let mut tf = workspace();
+    tf.config(note("a/b", "one"));
+    tf.validate_error("must be letters, digits and hyphens");
+}

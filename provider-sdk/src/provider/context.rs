@@ -117,25 +117,30 @@ impl Context {
     /// each time, up to 10 s. `what` completes "waiting for", as in "the disk to attach".
     ///
     /// # Errors
-    /// If `poll` fails, or the call is cancelled during a pause.
+    /// If `poll` fails, or the call is cancelled, which also drops a `poll` that is under way.
     pub async fn wait_for<T>(
         &self,
         what: impl Display,
         mut poll: impl AsyncFnMut() -> Result<Option<T>>,
     ) -> Result<T> {
-        let mut pause = FIRST_PAUSE;
-        loop {
-            if let Some(value) = poll().await? {
-                return Ok(value);
-            }
-            // Near the deadline, shorter pauses leave room for one more try.
-            let left = self.deadline().map(|end| end.saturating_duration_since(Instant::now()));
-            let this_pause = left.map_or(pause, |left| pause.min((left / 2).max(FIRST_PAUSE)));
-            tokio::select! {
-                () = tokio::time::sleep(this_pause) => pause = LONGEST_PAUSE.min(pause * 2),
-                cause = self.interruption() => {
-                    return Err(cause.error(format_args!(" while waiting for {what}")));
+        let polling = async {
+            let mut pause = FIRST_PAUSE;
+            loop {
+                if let Some(value) = poll().await? {
+                    return Ok(value);
                 }
+                // Near the deadline, shorter pauses leave room for one more try.
+                let left = self.deadline().map(|end| end.saturating_duration_since(Instant::now()));
+                let longest = left.map_or(pause, |left| (left / 2).max(FIRST_PAUSE));
+                tokio::time::sleep(pause.min(longest)).await;
+                pause = LONGEST_PAUSE.min(pause * 2);
+            }
+        };
+        tokio::select! {
+            biased;
+            outcome = polling => outcome,
+            cause = self.interruption() => {
+                Err(cause.error(format_args!(" while waiting for {what}")))
             }
         }
     }

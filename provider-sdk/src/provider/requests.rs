@@ -94,7 +94,7 @@ pub(crate) struct Refresh {
 
 fn unfit(error: Error) -> Error {
     let message = format!("The stored state does not fit the schema: {error}");
-    Error::new(message).with_kind(ErrorKind::UnfitState)
+    Error::new(message).at(error.path()).with_kind(ErrorKind::UnfitState)
 }
 
 impl<R: Resource> Create<R> {

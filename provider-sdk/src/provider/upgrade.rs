@@ -148,6 +148,13 @@ impl UpgradeChain {
         for (version, step) in self.0.range(stored..current) {
             let json =
                 (step.run)(&raw).context(format_args!("upgrading from version {version}"))?;
+            // Terraform would take null to mean that the object is gone.
+            if !json.starts_with('{') {
+                return Err(Error::new(format!(
+                    "The upgrade from version {version} returned no object. Nothing was changed. \
+                     This is a bug in the provider."
+                )));
+            }
             raw = RawState { json: json.into(), ..RawState::default() };
             if step.is_last {
                 break;

@@ -1,4 +1,4 @@
-//! Acting while an apply runs.
+//! Acting while an apply or a plan runs.
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -7,14 +7,15 @@ use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use super::command::Ran;
+use super::steps::SAVED_PLAN;
 use super::{Output, Result, Workspace};
 use crate::cli::while_doing;
-use crate::json::State;
+use crate::json::{Plan, State};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 const POLL: Duration = Duration::from_millis(10);
 
-/// An apply that has not finished yet; see [`Workspace::apply_while`].
+/// An apply or a plan that has not finished yet; see [`Workspace::apply_while`].
 #[derive(Debug)]
 pub struct Running {
     child: Child,
@@ -29,27 +30,47 @@ impl Workspace {
         self.step("apply", |tf| {
             tf.prepare()?;
             let (args, operands) = tf.apply_args();
-            let mut command = tf.command(&args)?;
-            command.args(mem::take(&mut tf.options.flags)).args(operands);
-            let [stdout, stderr] = ["stdout", "stderr"].map(|name| tf.root.path().join(name));
-            command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
-            // A group of its own, so that an interrupt reaches its providers and nothing else.
-            #[cfg(unix)]
-            std::os::unix::process::CommandExt::process_group(&mut command, 0);
-
-            let before = tf.read_state_file();
-            let child = command.spawn().map_err(while_doing("starting the CLI"))?;
-            let mut running = Running { child, stdout, stderr };
-            meanwhile(&mut running);
-            let output = Output::new(&std::process::Output {
-                status: running.child.wait()?,
-                stdout: fs::read(&running.stdout)?,
-                stderr: fs::read(&running.stderr)?,
-            });
-            tf.after_command(before.as_deref());
-            tf.record(Ran::new(output)).succeeded()?;
+            tf.run_while(&args, operands, meanwhile)?;
             tf.after_apply()
         })
+    }
+
+    /// The same for a plan. Interrupt a `read` here: Terraform stops no provider while `apply`
+    /// is still planning.
+    pub fn plan_while(&mut self, meanwhile: impl FnOnce(&mut Running)) -> Result<Plan> {
+        self.step("plan", |tf| {
+            tf.prepare()?;
+            let args = ["plan", tf.format_flag(), "-out", SAVED_PLAN];
+            tf.run_while(&args, &[], meanwhile)?;
+            tf.show(SAVED_PLAN)
+        })
+    }
+
+    fn run_while(
+        &mut self,
+        args: &[&str],
+        operands: &[&str],
+        meanwhile: impl FnOnce(&mut Running),
+    ) -> Result<()> {
+        let mut command = self.command(args)?;
+        command.args(mem::take(&mut self.options.flags)).args(operands);
+        let [stdout, stderr] = ["stdout", "stderr"].map(|name| self.root.path().join(name));
+        command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
+        // A group of its own, so that an interrupt reaches its providers and nothing else.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+
+        let before = self.read_state_file();
+        let child = command.spawn().map_err(while_doing("starting the CLI"))?;
+        let mut running = Running { child, stdout, stderr };
+        meanwhile(&mut running);
+        let output = Output::new(&std::process::Output {
+            status: running.child.wait()?,
+            stdout: fs::read(&running.stdout)?,
+            stderr: fs::read(&running.stderr)?,
+        });
+        self.after_command(before.as_deref());
+        self.record(Ran::new(output)).succeeded().map(drop)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::failure::OrPanic;
 use crate::json::{Diagnostic, Found, Plan, Schemas, State, Validation};
 
 /// Files of the kit, as seen from the directory that the CLI runs in.
-const SAVED_PLAN: &str = "../saved.tfplan";
+pub(super) const SAVED_PLAN: &str = "../saved.tfplan";
 pub(super) const CHECK_PLAN: &str = "../check.tfplan";
 pub(super) const GENERATED: &str = "zz_test_generated.tf";
 

@@ -1,1 +1,19 @@
-//! Tests.
+//! Plans and state: resources against an API in memory, through real Terraform.
+
+mod api;
+mod everywhere;
+mod faults;
+mod guard;
+mod hooks;
+mod identity;
+mod import;
+mod nesting;
+mod planning;
+mod private;
+mod process;
+mod size;
+mod spelling;
+mod timeouts;
+mod unfit;
+mod upgrades;
+mod write_only;

@@ -28,6 +28,7 @@ impl Instance {
         self.answer("configure", "the provider".into(), move |call, _| {
             let registry = &call.instance.registry;
             let schema = registry.provider.schema;
+            lock(&call.instance.session).has_placeholder_blocks = version.starts_with("0.");
             let mut config = registry.provider.decode_config(&config, &call.context)?;
             if let Some(field) = schema.fields.iter().find(|f| config.attr(f.name).has_unknown()) {
                 lock(&call.instance.session).client = Client::Unknown(field.name);

@@ -74,7 +74,8 @@ impl Instance {
     }
 
     pub(crate) async fn renew(self: Arc<Self>, name: String, private: Bytes) -> Answer<Leased> {
-        self.answer("renew", name, move |call, name| {
+        let before = private.clone();
+        let answer = self.answer("renew", name, move |call, name| {
             let entry = call.instance.registry.ephemerals.get(name)?;
             let renewal = Renewal::never();
             call.context.data().private = Private(private);
@@ -84,8 +85,13 @@ impl Instance {
                 call.context.clone(),
             ))?;
             Ok(call.leased(&renewal))
-        })
-        .await
+        });
+        let mut answer = answer.await;
+        if answer.diagnostics.has_errors() {
+            // OpenTofu closes with the private data of even a failed renewal.
+            answer.value = Leased { private: before, ..Leased::default() };
+        }
+        answer
     }
 
     pub(crate) async fn close(self: Arc<Self>, name: String, private: Bytes) -> Answer<()> {

@@ -11,7 +11,7 @@ use crate::plan::{Scope, equivalent_field};
 use crate::schema::tables::{Group, Relation};
 use crate::schema::{Field, Kind, Schema, Shape};
 use crate::validate::{Validation, are_exclusive, is_set};
-use crate::value::Value;
+use crate::value::{Error, Value};
 
 impl Instance {
     pub(crate) async fn generate_config(
@@ -21,7 +21,12 @@ impl Instance {
     ) -> Answer<Bytes> {
         self.answer("generate the configuration of", name, move |call, name| {
             let entry = call.instance.registry.resources.get(name)?;
-            let mut config = entry.decode_config(&state, &call.context)?;
+            let mut config = entry.decode(&state, &call.context)?;
+            if config.is_null() {
+                return Err(Error::new(
+                    "Terraform sent no state, as version 1.14.0 does. Use 1.14.1 or later.",
+                ));
+            }
             prune(entry.schema, &mut config);
             entry.encode(&config)
         })

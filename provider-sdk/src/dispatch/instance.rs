@@ -21,8 +21,10 @@ pub(crate) struct Instance {
 #[derive(Default)]
 pub(super) struct Session {
     pub(super) client: Client,
-    /// Those of the provider's configuration.
+    /// Those of the provider's configuration and of its ephemeral resources.
     pub(super) secrets: Secrets,
+    /// Whether Terraform is older than 1.0.
+    pub(super) has_placeholder_blocks: bool,
 }
 
 #[derive(Clone, Default)]

@@ -15,6 +15,7 @@ mod identity;
 mod import;
 mod instance;
 mod list;
+mod placeholder;
 mod plan;
 mod read;
 mod registry;

@@ -12,7 +12,7 @@ use super::call::{Answer, Call, Deferral};
 use super::instance::Instance;
 use super::registry::{Encoded, ResourceEntry, Stored};
 use crate::plan::{Draft, Proposal, Site, with_defaults};
-use crate::provider::{PlanScope, Private, SharedPlan};
+use crate::provider::{PlanScope, Private, SharedPlan, lock};
 use crate::value::{Path, Result, Value};
 
 pub(crate) struct PlanRequest {
@@ -72,10 +72,13 @@ fn plan(call: &Call, entry: &ResourceEntry, request: PlanRequest) -> Result<Plan
         Err(error) => Some(call.defer(error, request.allows_deferral)?),
     };
     let is_first_plan = call.instance.has_refreshed.load(Ordering::Relaxed);
-    let draft = match is_destroy {
+    let mut draft = match is_destroy {
         true => Draft::default(),
         false => proposal.finish(shared.draft.take(), &config, is_first_plan)?,
     };
+    if lock(&call.instance.session).has_placeholder_blocks {
+        super::placeholder::keep_blank(entry.schema, &config, &mut draft.planned);
+    }
 
     let keeps_object = !prior.is_null() && (is_destroy || !entry.resource().parts.mutable_identity);
     let identity = match entry.decode_identity(&request.identity)? {

@@ -38,7 +38,8 @@ pub trait Lease: Ephemeral {
         Ok(())
     }
 
-    /// Gives it up. The private data is what `open` left, not what `renew` did.
+    /// Gives it up. The private data is what `open` left in Terraform, and what the last `renew`
+    /// left in OpenTofu.
     async fn close(client: &Self::Client, req: Close<Self>) -> Result<()> {
         let _ = (client, req);
         Ok(())

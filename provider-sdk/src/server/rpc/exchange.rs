@@ -104,12 +104,16 @@ impl Exchange {
         F: Future<Output = Option<R>> + Send + 'static,
     {
         let (events, receiver) = mpsc::channel(BACKLOG);
-        let span = self.rpc.span.clone();
+        let (span, started) = (self.rpc.span.clone(), self.rpc.started);
         let reply = async move {
             let last = match self.decode::<Q, R>() {
                 Ok((rpc, request)) => tokio::select! {
                     last = method(rpc, request, events.clone()) => last.as_ref().map(encode),
-                    () = events.closed() => None,
+                    () = events.closed() => {
+                        let tf_req_duration_ms = milliseconds_since(started);
+                        tracing::trace!(target: TARGET, tf_req_duration_ms, "Terraform stopped listening");
+                        None
+                    }
                 },
                 Err(failure) => Some(failure),
             };
@@ -120,6 +124,10 @@ impl Exchange {
         tokio::spawn(reply.instrument(span));
         Reply::Many(receiver)
     }
+}
+
+fn milliseconds_since(start: Instant) -> u64 {
+    start.elapsed().as_millis().try_into().unwrap_or(u64::MAX)
 }
 
 pub(super) fn unreadable(reason: impl ToString) -> Diagnostic {
@@ -153,7 +161,7 @@ impl Rpc {
     pub(super) fn conclude(&self, diagnostics: Diagnostics) -> Vec<pb::Diagnostic> {
         tracing::trace!(
             target: TARGET,
-            tf_req_duration_ms = u64::try_from(self.started.elapsed().as_millis()).unwrap_or(u64::MAX),
+            tf_req_duration_ms = milliseconds_since(self.started),
             diagnostic_error_count = diagnostics.errors().count(),
             diagnostic_warning_count = self.early_warnings.load(Ordering::Relaxed) + diagnostics.warnings().count(),
             "Answered the request",

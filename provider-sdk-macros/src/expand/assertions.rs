@@ -12,8 +12,10 @@ use crate::parse::{Body, Item, Word};
 
 /// Fails at `span` if `problem`, an `Option<&str>`, has a message.
 pub(super) fn assertion(span: Span, problem: &TokenStream) -> TokenStream {
-    let failure = quote_spanned!(span=> ::core::panic!("{}", __problem));
-    quote!(const _: () = if let __tf::Some(__problem) = #problem { #failure };)
+    // One token binds and is used, or a struct written by `macro_rules!` would see two names.
+    let message = format_ident!("__problem", span = span);
+    let failure = quote_spanned!(span=> ::core::panic!("{}", #message));
+    quote!(const _: () = if let __tf::Some(#message) = #problem { #failure };)
 }
 
 pub(super) fn all(item: &Item) -> TokenStream {

@@ -30,7 +30,7 @@ pub(super) fn read(field: &Field) -> TokenStream {
 pub(super) fn read_input(field: &Field) -> TokenStream {
     let ty = &field.ty;
     match field.words.has("computed") {
-        true => read_with(field, &quote!(__tf::omittable::<#ty>)),
+        true => read_with(field, &quote!(<#ty as __tf::Model>::omittable_from_value)),
         false => read_with(field, &quote!(<#ty as __tf::Model>::input_from_value)),
     }
 }

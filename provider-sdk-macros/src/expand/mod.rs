@@ -66,7 +66,6 @@ fn own_input_model(
     let (parameters, arguments, bounds) = item.generics.split_for_impl();
     quote! {
         #[automatically_derived]
-        #[diagnostic::do_not_recommend]
         impl #parameters __tf::Model for #ident #arguments #bounds {
             type Input = Self;
             type Present = Self;

@@ -33,7 +33,6 @@ pub(super) fn expand(item: &Item) -> (TokenStream, TokenStream) {
         }
 
         #[automatically_derived]
-        #[diagnostic::do_not_recommend]
         impl __tf::Model for #ident {
             type Input = #input;
             type Present = Self;

@@ -175,14 +175,14 @@ fn extras(item: &Item, field: &Field) -> Vec<TokenStream> {
                 Some(text) => quote!(default: __tf::Some(__tf::Fallback::Text(#text))),
                 None => quote_spanned!(span=> default: __tf::Some(__tf::Fallback::Expression(|| {
                     let __default: #present = #value;
-                    __tf::Model::to_tree(&__default)
+                    <#ty as __tf::Model>::present_to_tree(&__default)
                 }))),
             }),
             "default_with" => extras.push(quote_spanned!(span=> default: __tf::Some(
                 __tf::Fallback::Derived(|__config| __tf::default_from::<Self, #present>(__config, #value))
             ))),
             "replace_if" => extras.push(quote_spanned!(span=> replace_if: __tf::Some(
-                |__prior, __desired| __tf::replace_if::<#ty>(__prior, __desired, #value)
+                |__prior, __desired| __tf::replace_if(__prior, __desired, <#ty as __tf::Model>::input_from_value, #value)
             ))),
             "plan" => {
                 let attr = structs::constant_name(field);

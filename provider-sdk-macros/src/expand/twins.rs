@@ -1,7 +1,9 @@
 //! The structs beside a model: its input, its computed values and its identity.
 
+use std::collections::HashSet;
+
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::Ident;
 use syn::ext::IdentExt;
 
@@ -53,12 +55,15 @@ impl<'a> Twin<'a> {
     pub(super) fn common_traits(&self, item: &Item) -> TokenStream {
         let (model, ident, name) = (&item.ident, &self.ident, self.ident.to_string());
         let positions = self.fields.iter().map(|(position, ..)| position);
-        let types: Vec<_> = self.fields.iter().map(|(.., ty)| ty).collect();
+        let types = distinct(self.fields.iter().map(|(.., ty)| ty));
+        // Assuming this keeps an unsupported type from being reported here again.
+        let models = distinct(self.fields().map(|field| &field.ty));
+        let models = quote!(#(for<'__a> #models: __tf::Model,)*);
         let idents: Vec<_> = self.fields().map(|field| &field.ident).collect();
         let names = idents.iter().map(|ident| ident.unraw().to_string());
         quote! {
             #[automatically_derived]
-            impl __tf::Clone for #ident where #(for<'__a> #types: __tf::Clone),* {
+            impl __tf::Clone for #ident where #models #(for<'__a> #types: __tf::Clone),* {
                 #[inline]
                 fn clone(&self) -> Self {
                     Self { #(#idents: __tf::Clone::clone(&self.#idents)),* }
@@ -66,7 +71,7 @@ impl<'a> Twin<'a> {
             }
 
             #[automatically_derived]
-            impl __tf::fmt::Debug for #ident where #(for<'__a> #types: __tf::fmt::Debug),* {
+            impl __tf::fmt::Debug for #ident where #models #(for<'__a> #types: __tf::fmt::Debug),* {
                 #[inline]
                 fn fmt(&self, __f: &mut __tf::fmt::Formatter<'_>) -> __tf::fmt::Result {
                     __tf::debug_fields(__f, #name, #model::__TF_FIELDS, &[#((#positions, #names, &self.#idents)),*])
@@ -76,14 +81,24 @@ impl<'a> Twin<'a> {
     }
 }
 
+fn distinct<T: ToTokens>(types: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    types.filter(|ty| seen.insert(ty.to_token_stream().to_string())).collect()
+}
+
 pub(super) fn input(item: &Item) -> Input {
     let (model, vis, support) = (&item.ident, &item.vis, support(item));
+    let last = item.fields.iter().rfind(|field| !field.is_computed_only()).map(|f| &f.ident);
     let mut twin = Twin::new(item, "Input", |field @ Field { ty, .. }| {
         match field.words.has("computed") {
             true if field.is_computed_only() => None,
             true => Some(
                 quote!(#support::Option<<<#ty as #support::Model>::Present as #support::Model>::Input>),
             ),
+            // The last field decides whether the struct is `Sized`.
+            false if last == Some(&field.ident) => Some(quote! {
+                <#support::Either<{ <#ty as #support::Model>::IS_MODEL }> as #support::InputOf<#ty>>::Input
+            }),
             false => Some(quote!(<#ty as #support::Model>::Input)),
         }
     });

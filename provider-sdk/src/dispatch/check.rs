@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::import::Pattern;
 use super::registry::{Concept, Registry, ResourceEntry, Typed};
 use crate::schema::{Contents, Root, Schema, problems};
-use crate::validate::Validation;
+use crate::validate::{Validation, validator_faults};
 use crate::value::{Diagnostic, Diagnostics};
 
 impl Registry {
@@ -42,6 +42,32 @@ impl Registry {
             .into_iter()
             .map(|detail| Diagnostic::error("Invalid provider schema", detail))
             .collect()
+    }
+}
+
+impl Registry {
+    /// Apart from [`Self::check`], since compiling every regex would slow each launch.
+    pub(crate) fn check_validators(&self) -> Diagnostics {
+        fn schemas<H>(concept: &Concept<H>) -> impl Iterator<Item = (String, &Schema)> {
+            concept.entries.iter().map(|e| (format!("The {} `{}`", concept.noun, e.name), e.schema))
+        }
+        let schemas = [("The provider".to_owned(), self.provider.schema)]
+            .into_iter()
+            .chain(schemas(&self.resources))
+            .chain(schemas(&self.data_sources))
+            .chain(schemas(&self.ephemerals))
+            .chain(schemas(&self.lists))
+            .chain(schemas(&self.actions))
+            .chain(schemas(&self.functions));
+        let mut found = Diagnostics::new();
+        for (subject, schema) in schemas {
+            for (name, fault) in validator_faults(schema) {
+                let place = if name.is_empty() { name } else { format!(" at `{name}`") };
+                let detail = format!("{subject} has an invalid validator{place}: {fault}");
+                found.push(Diagnostic::error("Invalid provider schema", detail));
+            }
+        }
+        found
     }
 }
 

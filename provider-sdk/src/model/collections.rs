@@ -20,23 +20,16 @@ pub trait Elements {
 }
 
 /// A map.
-#[diagnostic::on_unimplemented(message = "`{Self}` has no keys", note = "`keys` needs a map")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no keys",
+    note = "`keys` needs a map: use `each` for elements"
+)]
 pub trait Keyed {
     type Key: Model;
 }
 
 pub type ElementOf<T> = <<T as Elements>::Element as Model>::Present;
 pub type KeyOf<T> = <T as Keyed>::Key;
-
-/// The key of a map.
-#[diagnostic::on_unimplemented(
-    message = "the keys of a Terraform map are strings, not `{Self}`",
-    label = "not a map with `String` keys",
-    note = "use `String` keys with `#[tf(keys(...))]`, or a set of structs"
-)]
-pub trait MapKey: From<String> + AsRef<str> + Ord + Hash + 'static {}
-
-impl MapKey for String {}
 
 fn below(parent: &Value, position: usize, error: Error) -> Error {
     error.at(Path::from(parent.step(position)))
@@ -62,14 +55,14 @@ fn write_items<'a, T: Model>(elements: impl ExactSizeIterator<Item = &'a T>) -> 
     items
 }
 
-fn read_entries<K: MapKey, T, C: FromIterator<(K, T)>>(
+fn read_entries<T, C: FromIterator<(String, T)>>(
     value: &Value,
     read: fn(&Value) -> Result<T>,
 ) -> Result<C> {
     match value.as_map() {
         Some(map) => (map.iter().enumerate())
             .map(|(position, (key, entry))| match read(entry) {
-                Ok(element) => Ok((key.to_owned().into(), element)),
+                Ok(element) => Ok((key.to_owned(), element)),
                 Err(error) => Err(below(value, position, error)),
             })
             .collect(),
@@ -122,9 +115,10 @@ sequences! {
 }
 
 macro_rules! maps {
-    ($($name:ident<K, T $(, $hasher:ident)?>;)+) => {$(
-        impl<K: MapKey, T: Model $(, $hasher: BuildHasher + Default + 'static)?> Model for $name<K, T $(, $hasher)?> {
-            type Input = $name<K, T::Input $(, $hasher)?>;
+    ($($name:ident<String, T $(, $hasher:ident)?>;)+) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T: Model $(, $hasher: BuildHasher + Default + 'static)?> Model for $name<String, T $(, $hasher)?> {
+            type Input = $name<String, T::Input $(, $hasher)?>;
             type Present = Self;
             const SHAPE: &'static Shape = &Shape::map_of(T::SHAPE);
 
@@ -137,31 +131,31 @@ macro_rules! maps {
             }
 
             fn to_tree(&self) -> Value {
-                Value::Map(self.iter().map(|(k, v)| (k.as_ref().to_owned(), v.to_tree())).collect())
+                Value::Map(self.iter().map(|(k, v)| (k.clone(), v.to_tree())).collect())
             }
         }
 
-        impl<K: MapKey, T: FromInput $(, $hasher: BuildHasher + Default + 'static)?> FromInput for $name<K, T $(, $hasher)?> {
+        impl<T: FromInput $(, $hasher: BuildHasher + Default + 'static)?> FromInput for $name<String, T $(, $hasher)?> {
             fn from_input(input: Self::Input) -> Self {
                 input.into_iter().map(|(key, element)| (key, T::from_input(element))).collect()
             }
         }
 
         #[diagnostic::do_not_recommend]
-        impl<K, T: Model $(, $hasher)?> Elements for $name<K, T $(, $hasher)?> {
+        impl<T: Model $(, $hasher)?> Elements for $name<String, T $(, $hasher)?> {
             type Element = T;
         }
 
         #[diagnostic::do_not_recommend]
-        impl<K, T: Model $(, $hasher)?> Keyed for $name<K, T $(, $hasher)?> {
+        impl<T: Model $(, $hasher)?> Keyed for $name<String, T $(, $hasher)?> {
             type Key = String;
         }
     )+};
 }
 
 maps! {
-    BTreeMap<K, T>;
-    HashMap<K, T, S>;
+    BTreeMap<String, T>;
+    HashMap<String, T, S>;
 }
 
 fn tuple_items(value: &Value, len: usize) -> Result<&[Value]> {

@@ -19,8 +19,8 @@ fn canonical<T: Model>(value: &Value) -> Option<Value> {
     T::from_value(value).ok().map(|parsed| parsed.to_tree())
 }
 
-fn same<T: Model + PartialEq>(a: &Value, b: &Value) -> bool {
-    matches!((T::from_value(a), T::from_value(b)), (Ok(a), Ok(b)) if a == b)
+fn same<T: Model + Comparable>(a: &Value, b: &Value) -> bool {
+    matches!((T::from_value(a), T::from_value(b)), (Ok(a), Ok(b)) if a.means(&b))
 }
 
 /// Of a type that has one spelling for each value.
@@ -34,7 +34,7 @@ pub(super) const fn respelled_meaning<T: Model>() -> Meaning {
 }
 
 /// Of an author's type, whose equal values may still be written differently.
-pub const fn custom_meaning<T: Model + PartialEq>() -> Meaning {
+pub const fn custom_meaning<T: Model + Comparable>() -> Meaning {
     Meaning { same: Some(same::<T>), ..respelled_meaning::<T>() }
 }
 
@@ -49,18 +49,95 @@ pub fn read_enum(value: &Value, allowed: &[&str]) -> Result<usize> {
     found.ok_or_else(|| Error::new(format!("must be {}", listing(allowed, "or"))))
 }
 
-pub fn parse_text<T: FromStr<Err: Display>>(value: &Value) -> Result<T> {
-    text(value)?.parse().map_err(Error::new)
+pub fn parse_text<T: Parsed>(value: &Value) -> Result<T> {
+    T::parse(text(value)?)
 }
 
-pub fn display_text<T: Display>(value: &T) -> Value {
-    Value::String(value.to_string())
+pub fn display_text<T: Printed>(value: &T) -> Value {
+    Value::String(value.print())
 }
 
-pub fn convert_from<Repr, T: TryFrom<Repr, Error: Display>>(repr: Result<Repr>) -> Result<T> {
-    T::try_from(repr?).map_err(Error::new)
+pub fn convert_from<Repr, T: ReadVia<Repr>>(repr: Result<Repr>) -> Result<T> {
+    T::read(repr?)
 }
 
-pub fn convert_into<Repr, T: Clone + Into<Repr>>(value: &T) -> Repr {
-    value.clone().into()
+pub fn convert_into<Repr, T: WrittenVia<Repr>>(value: &T) -> Repr {
+    value.write()
+}
+
+// These only stand for traits of std, so that the error for a missing one says the fix.
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not say which values mean the same",
+    note = "derive or implement `PartialEq`"
+)]
+pub trait Comparable {
+    fn means(&self, other: &Self) -> bool;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: PartialEq> Comparable for T {
+    fn means(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be read from a string",
+    note = "implement `FromStr` with an error that has `Display`, or name another representation with `#[tf(via = T)]`"
+)]
+pub trait Parsed: Sized {
+    fn parse(text: &str) -> Result<Self>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: FromStr<Err: Display>> Parsed for T {
+    fn parse(text: &str) -> Result<Self> {
+        text.parse().map_err(Error::new)
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be written as a string",
+    note = "implement `Display`"
+)]
+pub trait Printed {
+    fn print(&self) -> String;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Display> Printed for T {
+    fn print(&self) -> String {
+        self.to_string()
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be read from a `{Repr}`",
+    note = "implement `TryFrom<{Repr}>` with an error that has `Display`"
+)]
+pub trait ReadVia<Repr>: Sized {
+    fn read(repr: Repr) -> Result<Self>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<Repr, T: TryFrom<Repr, Error: Display>> ReadVia<Repr> for T {
+    fn read(repr: Repr) -> Result<Self> {
+        T::try_from(repr).map_err(Error::new)
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be written as a `{Repr}`",
+    note = "derive `Clone`, and write `impl From<{Self}> for {Repr}`"
+)]
+pub trait WrittenVia<Repr> {
+    fn write(&self) -> Repr;
+}
+
+#[diagnostic::do_not_recommend]
+impl<Repr, T: Clone + Into<Repr>> WrittenVia<Repr> for T {
+    fn write(&self) -> Repr {
+        self.clone().into()
+    }
 }

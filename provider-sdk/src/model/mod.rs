@@ -32,8 +32,8 @@ pub(crate) mod support {
         read_enum,
     };
     pub use super::object::{
-        Either, Pick, attribute, attribute_of_one, chosen_variant, debug_fields, default_from,
-        expect_object, list_of_one, object_value, omittable, timeout_field, variant_value,
+        Either, InputOf, Pick, attribute, attribute_of_one, chosen_variant, debug_fields,
+        default_from, expect_object, list_of_one, object_value, timeout_field, variant_value,
     };
     pub use super::traits::FromInput;
     pub use super::typed_path::{attr, attr_of_one};

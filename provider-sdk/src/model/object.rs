@@ -40,14 +40,6 @@ pub fn attribute_of_one<T>(
     }
 }
 
-/// Reads the input of an optional, computed field, which is unknown in a plan if omitted.
-pub fn omittable<T: Model>(value: &Value) -> Result<Option<<T::Present as Model>::Input>> {
-    if value.is_null() || value.is_unknown() {
-        return Ok(None);
-    }
-    T::Present::input_from_value(value).map(Some)
-}
-
 /// The counterpart of [`attribute_of_one`].
 pub fn list_of_one(value: Value) -> Value {
     match value {
@@ -151,4 +143,14 @@ impl<M, Twin> Pick<M, Twin> for Either<false> {
     fn complete(input: Twin, twin: fn(Twin) -> M) -> M {
         twin(input)
     }
+}
+
+/// Names `T::Input` through a constant that fails if `T` is no model. The compiler then gives up on
+/// the type, and does not report it again wherever its struct must be `Sized`.
+pub trait InputOf<T> {
+    type Input;
+}
+
+impl<T: Model, const IS_MODEL: bool> InputOf<T> for Either<IS_MODEL> {
+    type Input = T::Input;
 }

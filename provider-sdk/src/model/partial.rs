@@ -70,7 +70,7 @@ impl<M> Config<M> {
     /// # Errors
     /// If the value is not valid for its type.
     pub fn get<T: Model>(&self, attr: Attr<M, T>) -> Result<Maybe<<T::Present as Model>::Input>> {
-        Maybe::read(&self.value, &attr.into(), T::Present::input_from_value)
+        attr.read(&self.value, T::Present::input_from_value)
     }
 
     /// Reads one attribute by an untyped path.
@@ -108,7 +108,7 @@ impl<M> Partial<M> {
     /// # Errors
     /// If the value is not valid for its type.
     pub fn get<T: Model>(&self, attr: Attr<M, T>) -> Result<Maybe<T::Present>> {
-        self.get_at(&attr.into())
+        attr.read(&self.value, T::Present::from_value)
     }
 
     /// Reads one attribute by an untyped path.
@@ -131,8 +131,7 @@ impl<M: Object> Partial<M> {
     /// # Errors
     /// If the value has no Terraform form, or an index lies past the end of its list.
     pub fn set<T: Model>(&mut self, attr: Attr<M, T>, value: &T) -> Result<()> {
-        let path = attr.into();
-        self.set_at(&path, value.to_value().map_err(|error| error.at(&path))?)
+        attr.assignments(value)?.into_iter().try_for_each(|(path, value)| self.set_at(&path, value))
     }
 
     /// Writes one attribute by an untyped path, and creates its missing parents.

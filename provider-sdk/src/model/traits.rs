@@ -12,7 +12,7 @@ use crate::value::{Error, Path, Result, Type, Unknown, Value};
 #[diagnostic::on_unimplemented(
     message = "Terraform cannot hold a `{Self}`",
     label = "not a schema type",
-    note = "use bool, String, a number, `Option`, a list, set or map of these, or `Json<T>`; for a type of your own, add `#[derive(Object)]` or `#[derive(CustomType)]`"
+    note = "use bool, String, a number or `Json<T>`, or an `Option`, list, set or `String`-keyed map of these; for a type of your own, add `#[derive(Object)]` or `#[derive(CustomType)]`"
 )]
 pub trait Model: Sized + 'static {
     /// What the user sets of it. That is the type itself, unless it holds something computed or
@@ -24,6 +24,9 @@ pub trait Model: Sized + 'static {
 
     #[doc(hidden)]
     const SHAPE: &'static Shape;
+
+    #[doc(hidden)]
+    const IS_MODEL: bool = true;
 
     /// Reads a value.
     ///
@@ -39,6 +42,22 @@ pub trait Model: Sized + 'static {
     /// Terraform form becomes [`unrepresentable`].
     #[doc(hidden)]
     fn to_tree(&self) -> Value;
+
+    // Generated code calls these two as methods, so that an unsupported type gives one error.
+
+    /// Reads the input of an optional, computed field, which is unknown in a plan if omitted.
+    #[doc(hidden)]
+    fn omittable_from_value(value: &Value) -> Result<Option<<Self::Present as Model>::Input>> {
+        if value.is_null() || value.is_unknown() {
+            return Ok(None);
+        }
+        Self::Present::input_from_value(value).map(Some)
+    }
+
+    #[doc(hidden)]
+    fn present_to_tree(present: &Self::Present) -> Value {
+        present.to_tree()
+    }
 
     /// Writes a value.
     ///

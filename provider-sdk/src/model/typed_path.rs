@@ -5,10 +5,11 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::Model;
 use super::collections::{Elements, Keyed};
+use super::object::list_of_one;
+use super::{Maybe, Model};
 use crate::schema::{Kind, Shape};
-use crate::value::{Path, Step};
+use crate::value::{Path, Result, Step, Value};
 
 /// The path from a struct `M` to a value of type `T` inside it.
 ///
@@ -20,15 +21,31 @@ pub struct Attr<M, T> {
     /// Whether the field is a lone struct that Terraform sees as a list.
     is_lone_block: bool,
     rest: Path,
+    end: End,
     types: PhantomData<fn(M) -> T>,
 }
 
+/// How the value at the end of a path lies in the tree.
+#[derive(Clone, Copy)]
+enum End {
+    Plain,
+    /// The only element of a list, which is empty without it.
+    LoneBlock,
+    /// Some attributes of an object.
+    Flattened,
+}
+
 pub const fn attr<M, T>(name: &'static str) -> Attr<M, T> {
-    Attr { name, is_lone_block: false, rest: Path::root(), types: PhantomData }
+    attr_of_one(name, false)
 }
 
 pub const fn attr_of_one<M, T>(name: &'static str, is_lone_block: bool) -> Attr<M, T> {
-    Attr { name, is_lone_block, rest: Path::root(), types: PhantomData }
+    let end = match is_lone_block {
+        true => End::LoneBlock,
+        false if name.is_empty() => End::Flattened,
+        false => End::Plain,
+    };
+    Attr { name, is_lone_block, rest: Path::root(), end, types: PhantomData }
 }
 
 impl Shape {
@@ -39,16 +56,17 @@ impl Shape {
 }
 
 impl<M, T> Attr<M, T> {
-    fn extend<U>(self, steps: &Path) -> Attr<M, U> {
+    fn extend<U>(self, steps: &Path, end: End) -> Attr<M, U> {
         let Self { name, is_lone_block, rest, .. } = self;
-        Attr { name, is_lone_block, rest: rest.join(steps), types: PhantomData }
+        Attr { name, is_lone_block, rest: rest.join(steps), end, types: PhantomData }
     }
 }
 
 impl<M, T: Model> Attr<M, T> {
     /// A field of this nested struct.
     pub fn then<U>(self, field: Attr<T::Present, U>) -> Attr<M, U> {
-        self.extend(&field.into())
+        let end = field.end;
+        self.extend(&field.into(), end)
     }
 
     /// An element of this list. In a set, it is the element at that position in this request.
@@ -57,7 +75,8 @@ impl<M, T: Model> Attr<M, T> {
         T::Present: Elements,
     {
         let is_set = matches!(T::SHAPE.kind, Kind::Set(_));
-        self.extend(&if is_set { Step::Element(index) } else { Step::Index(index) }.into())
+        let step = if is_set { Step::Element(index) } else { Step::Index(index) };
+        self.extend(&step.into(), End::Plain)
     }
 
     /// An entry of this map.
@@ -65,7 +84,32 @@ impl<M, T: Model> Attr<M, T> {
     where
         T::Present: Elements + Keyed,
     {
-        self.extend(&Step::Key(key.into()).into())
+        self.extend(&Step::Key(key.into()).into(), End::Plain)
+    }
+
+    /// Reads what is at this path below `root`.
+    pub(crate) fn read<U>(self, root: &Value, read: fn(&Value) -> Result<U>) -> Result<Maybe<U>> {
+        let (end, path) = (self.end, Path::from(self));
+        match (end, T::SHAPE.kind, root.get(&path)?) {
+            // Its siblings may be unknown while it is not.
+            (End::Flattened, Kind::Object(schema), object @ Value::Object(_)) => {
+                let own = schema.object(|field| object.attr(field.name).clone());
+                Maybe::read(&own, &Path::root(), read).map_err(|error| error.at(&path))
+            }
+            _ => Maybe::read(root, &path, read),
+        }
+    }
+
+    /// What to put where, so that this path has `value`.
+    pub(crate) fn assignments(self, value: &T) -> Result<Vec<(Path, Value)>> {
+        let (end, path) = (self.end, Path::from(self));
+        Ok(match (end, value.to_value().map_err(|error| error.at(&path))?) {
+            (End::LoneBlock, value) => vec![(path.parent().unwrap_or(path), list_of_one(value))],
+            (End::Flattened, Value::Object(own)) => {
+                own.into_iter().map(|(name, value)| (path.clone().attribute(name), value)).collect()
+            }
+            (_, value) => vec![(path, value)],
+        })
     }
 }
 

@@ -72,7 +72,7 @@ impl<M> Plan<M> {
         &self,
         attr: Attr<M, T>,
     ) -> Result<Maybe<<T::Present as Model>::Input>> {
-        Maybe::read(self.own(&self.scope.plan.config), &attr.into(), T::Present::input_from_value)
+        attr.read(self.own(&self.scope.plan.config), T::Present::input_from_value)
     }
 
     /// The prior value at `attr`.
@@ -80,7 +80,7 @@ impl<M> Plan<M> {
     /// # Errors
     /// If the stored value no longer fits its type.
     pub fn prior<T: Model>(&self, attr: Attr<M, T>) -> Result<Maybe<T::Present>> {
-        Maybe::read(&self.scope.prior, &attr.into(), T::Present::from_value)
+        attr.read(&self.scope.prior, T::Present::from_value)
     }
 
     /// The planned value at `attr`.
@@ -89,7 +89,7 @@ impl<M> Plan<M> {
     /// If the value is not valid for its type.
     pub fn planned<T: Model>(&self, attr: Attr<M, T>) -> Result<Maybe<T::Present>> {
         let draft = self.scope.plan.draft.borrow();
-        Maybe::read(self.own(&draft.planned), &attr.into(), T::Present::from_value)
+        attr.read(self.own(&draft.planned), T::Present::from_value)
     }
 
     /// Whether the user asks for something else at `attr` than there is, or for something unknown.
@@ -108,7 +108,7 @@ impl<M> Plan<M> {
     /// # Errors
     /// If the value has no Terraform form, or an index lies past the end of its list.
     pub fn set<T: Model>(&self, attr: Attr<M, T>, value: &T) -> Result<()> {
-        self.set_at(&attr.into(), value.to_value()?)
+        attr.assignments(value)?.into_iter().try_for_each(|(path, value)| self.set_at(&path, value))
     }
 
     /// Leaves a computed field to the apply, which makes this an update.

@@ -153,7 +153,7 @@ impl Field {
         Self { words: self.words | word, ..self }
     }
 
-    fn with_extras(self, edit: impl FnOnce(&mut Extras)) -> Self {
+    pub(crate) fn with_extras(self, edit: impl FnOnce(&mut Extras)) -> Self {
         let mut extras = *self.extras;
         edit(&mut extras);
         Self { extras: leak(extras), ..self }

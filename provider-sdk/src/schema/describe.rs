@@ -45,12 +45,14 @@ impl Check {
     fn rule(&self) -> Option<String> {
         let mut rule = None;
         (self.visit)(Visit::Describe(&mut rule));
-        let subject = match self.descent.last() {
-            None => "Must",
-            Some(Descent::Each) => "Each element must",
-            Some(Descent::Keys) => "Each key must",
-        };
-        Some(format!("{subject} {}.", rule?))
+        let levels = self.descent.iter().rev().map(|descent| match descent {
+            Descent::Each => "element",
+            Descent::Keys => "key",
+        });
+        Some(match levels.collect::<Vec<_>>().join(" of each ") {
+            subject if subject.is_empty() => format!("Must {}.", rule?),
+            subject => format!("Each {subject} must {}.", rule?),
+        })
     }
 }
 

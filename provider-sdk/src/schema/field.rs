@@ -129,6 +129,8 @@ pub enum Descent {
 pub enum Visit<'a> {
     Describe(&'a mut Option<String>),
     Run(&'a Value, &'a mut Diagnostics),
+    /// Adds what is wrong with the validator itself.
+    Inspect(&'a mut Vec<String>),
 }
 
 /// A plan hook. Its argument belongs to a higher layer.

@@ -145,6 +145,15 @@ impl Shape {
         if let Kind::Object(schema) = inner.kind { Some(schema) } else { None }
     }
 
+    /// The outermost objects in this shape.
+    pub(crate) fn objects(&self) -> Vec<&'static Schema> {
+        match self.kind {
+            Kind::Object(schema) => vec![schema],
+            Kind::Tuple(elements) => elements.iter().flat_map(|shape| shape.objects()).collect(),
+            _ => self.element().map(Self::objects).unwrap_or_default(),
+        }
+    }
+
     /// The empty collection, if this is a collection.
     pub(crate) fn empty(&self) -> Option<Value> {
         match self.kind {

@@ -58,6 +58,10 @@ macro_rules! tuples {
             fn describe(&self) -> Option<String> {
                 Some([$(self.0.$index.describe()?),+].join(" and "))
             }
+
+            fn faults(&self) -> Vec<String> {
+                [$(self.0.$index.faults()),+].concat()
+            }
         }
 
         #[diagnostic::do_not_recommend]
@@ -68,6 +72,10 @@ macro_rules! tuples {
 
             fn describe(&self) -> Option<String> {
                 Some([$(self.validators.$index.describe()?),+].join(", or "))
+            }
+
+            fn faults(&self) -> Vec<String> {
+                [$(self.validators.$index.faults()),+].concat()
             }
         }
     )+};

@@ -42,6 +42,9 @@ impl Validation {
                     true => "Invalid configuration".into(),
                     false => format!("Invalid value for `{}`", diagnostic.path),
                 };
+            } else if diagnostic.summary == siblings::SUMMARY && diagnostic.path.steps().len() > 1 {
+                // OpenTofu cannot point at a line inside a nested attribute.
+                diagnostic.summary += &format!(" at `{}`", diagnostic.path);
             }
             diagnostic
         });
@@ -101,7 +104,10 @@ impl Validation {
         if let Some(advice) = field.deprecation()
             && is_set(field, object) == Some(true)
         {
-            self.found.push(Diagnostic::warning(format!("`{name}` is deprecated"), advice));
+            let warning = Diagnostic::warning(format!("`{name}` is deprecated"), advice);
+            // Terraform can point at one block of a list, but not at the list.
+            let is_list = field.is_block() && matches!(value, Value::List(_));
+            self.found.push(if is_list { warning.at(Step::Index(0)) } else { warning });
         }
         self.content(field, value);
     }
@@ -110,12 +116,13 @@ impl Validation {
         // An unknown value may stand for any number of blocks, or merge two in a set.
         let Some(blocks) = value.as_slice().filter(|_| !value.has_unknown()) else { return };
         let (min, max) = (field.min_blocks() as usize, field.extras.max_items as usize);
-        let (summary, rule) = match blocks.len() {
-            count if count < min => ("Too few blocks", format!("at least {min}")),
-            count if max > 0 && count > max => ("Too many blocks", format!("at most {max}")),
+        let (summary, side, limit) = match blocks.len() {
+            count if count < min => ("Too few blocks", "least", min),
+            count if max > 0 && count > max => ("Too many blocks", "most", max),
             _ => return,
         };
-        let detail = format!("Write {rule} `{}` blocks, not {}.", field.name, blocks.len());
+        let (name, noun) = (field.name, if limit == 1 { "block" } else { "blocks" });
+        let detail = format!("Write at {side} {limit} `{name}` {noun}, not {}.", blocks.len());
         self.found.push(Diagnostic::error(summary, detail));
     }
 

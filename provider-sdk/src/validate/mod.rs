@@ -5,8 +5,10 @@
 //! sees only values that are set and wholly known.
 
 mod across;
+mod by_hand;
 mod combinators;
 mod config;
+mod faults;
 mod siblings;
 mod validator;
 mod values;
@@ -15,6 +17,7 @@ pub use self::functions::*;
 pub use across::Across;
 pub use combinators::{All, Any};
 pub(crate) use config::Validation;
+pub(crate) use faults::validator_faults;
 pub(crate) use siblings::{are_exclusive, is_set};
 pub use validator::Validator;
 #[cfg(feature = "regex")]

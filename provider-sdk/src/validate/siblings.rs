@@ -6,7 +6,7 @@ use crate::schema::tables::{Group, Relation};
 use crate::schema::{Field, Schema};
 use crate::value::{Diagnostic, Number, Value};
 
-const SUMMARY: &str = "Invalid combination of arguments";
+pub(super) const SUMMARY: &str = "Invalid combination of arguments";
 
 /// Whether the user set the field, if that is known yet.
 pub(crate) fn is_set(field: &Field, object: &Value) -> Option<bool> {
@@ -130,13 +130,25 @@ fn compare(object: &Value, field: &Field, relation: Relation, names: &[&str]) ->
     let terms = names.iter().map(|name| object.attr(name)).filter(|term| !term.is_null());
     let terms: Vec<&Number> = terms.map(Value::as_number).collect::<Option<_>>()?;
     let is_product = relation == Relation::EqualsProductOf;
-    let exact = terms.iter().try_fold(i128::from(is_product), |total, term| match is_product {
-        true => total.checked_mul(term.to_i128()?),
-        false => total.checked_add(term.to_i128()?),
+    let exact = terms.iter().try_fold((i128::from(is_product), 0u32), |(total, scale), term| {
+        let (digits, places) = decimal(term)?;
+        if is_product {
+            return Some((total.checked_mul(digits)?, scale + places));
+        }
+        let common = scale.max(places);
+        let widen = |digits: i128, from| digits.checked_mul(10i128.checked_pow(common - from)?);
+        Some((widen(total, scale)?.checked_add(widen(digits, places)?)?, common))
     });
     let floats = terms.iter().map(|term| term.to_f64());
-    match exact {
-        Some(total) => Some(own.cmp(&total.into())),
+    match exact.and_then(|(total, scale)| format!("{total}e-{scale}").parse::<Number>().ok()) {
+        Some(total) => Some(own.cmp(&total)),
         None => own.to_f64().partial_cmp(&if is_product { floats.product() } else { floats.sum() }),
     }
+}
+
+/// The digits, and how many follow the point. In floats, 0.1 and 0.2 would not add up to 0.3.
+fn decimal(number: &Number) -> Option<(i128, u32)> {
+    let text = number.to_string();
+    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+    Some((format!("{whole}{fraction}").parse().ok()?, fraction.len().try_into().ok()?))
 }

@@ -26,6 +26,12 @@ pub trait Validator<T, Via = ()> {
     fn describe(&self) -> Option<String> {
         None
     }
+
+    /// What is wrong with the rule itself, such as a pattern that does not parse.
+    /// [`Server::check`](crate::Server::check) reports it.
+    fn faults(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// What a function may return to be a validator.
@@ -65,6 +71,7 @@ pub(super) fn require<T, Via>(holds: bool, validator: &impl Validator<T, Via>) -
 pub fn visit_value<T: Model, Via>(visit: Visit<'_>, validator: impl Validator<T::Input, Via>) {
     match visit {
         Visit::Describe(rule) => *rule = validator.describe(),
+        Visit::Inspect(faults) => faults.extend(validator.faults()),
         // A value that does not fit its type has been reported already.
         Visit::Run(value, found) => {
             found.extend(T::input_from_value(value).iter().flat_map(|v| validator.validate(v)));
@@ -75,17 +82,19 @@ pub fn visit_value<T: Model, Via>(visit: Visit<'_>, validator: impl Validator<T:
 pub fn visit_config<M, Via>(visit: Visit<'_>, validator: impl Validator<Config<M>, Via>) {
     match visit {
         Visit::Describe(rule) => *rule = validator.describe(),
+        Visit::Inspect(faults) => faults.extend(validator.faults()),
         Visit::Run(value, found) => found.extend(validator.validate(&Config::new(value.clone()))),
     }
 }
 
 /// Runs a `replace_if` function. A prior value that no longer fits the type is replaced.
-pub fn replace_if<T: Model>(
+pub fn replace_if<T>(
     prior: &Value,
     desired: &Value,
-    decide: impl FnOnce(&T::Input, &T::Input) -> bool,
+    read: fn(&Value) -> Result<T, Error>,
+    decide: impl FnOnce(&T, &T) -> bool,
 ) -> bool {
-    match (T::input_from_value(prior), T::input_from_value(desired)) {
+    match (read(prior), read(desired)) {
         (Ok(prior), Ok(desired)) => decide(&prior, &desired),
         _ => true,
     }

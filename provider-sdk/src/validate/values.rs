@@ -1,7 +1,6 @@
 //! The validators of single values.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, LinkedList, VecDeque};
-use std::fmt::Debug;
 use std::ops::{Bound, RangeBounds};
 
 use super::Validator;
@@ -50,6 +49,11 @@ fn bounds<T: Model>(range: &impl RangeBounds<T>) -> String {
     }
 }
 
+fn have(range: &impl RangeBounds<usize>, noun: &str) -> String {
+    let count = bounds(range);
+    format!("have {count} {noun}{}", if count.ends_with(" 1") { "" } else { "s" })
+}
+
 /// A string's characters, or a collection's elements, must number within `bounds`.
 pub fn length<R: RangeBounds<usize>>(bounds: R) -> Length<R, false> {
     Length(bounds)
@@ -72,7 +76,7 @@ impl<R: RangeBounds<usize>, const BYTES: bool> Validator<String> for Length<R, B
     }
 
     fn describe(&self) -> Option<String> {
-        Some(format!("have {} {}", bounds(&self.0), if BYTES { "bytes" } else { "characters" }))
+        Some(have(&self.0, if BYTES { "byte" } else { "character" }))
     }
 }
 
@@ -85,7 +89,7 @@ macro_rules! collection_lengths {
             }
 
             fn describe(&self) -> Option<String> {
-                Some(format!("have {} elements", bounds(&self.0)))
+                Some(have(&self.0, "element"))
             }
         }
     )+};
@@ -112,10 +116,28 @@ pub struct Choices<C> {
     are_allowed: bool,
 }
 
-impl<C: Debug> Choices<C> {
+/// What [`one_of`] and [`none_of`] can list.
+pub trait Choice {
+    /// The value as a configuration has it.
+    fn spell(&self) -> String;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Model> Choice for T {
+    fn spell(&self) -> String {
+        self.to_tree().to_string()
+    }
+}
+
+impl Choice for &str {
+    fn spell(&self) -> String {
+        Value::from(*self).to_string()
+    }
+}
+
+impl<C: Choice> Choices<C> {
     fn rule(&self) -> String {
-        let choices: Vec<String> =
-            self.choices.iter().map(|choice| format!("{choice:?}")).collect();
+        let choices: Vec<String> = self.choices.iter().map(C::spell).collect();
         format!("{} {}", if self.are_allowed { "be" } else { "not be" }, listing(&choices, "or"))
     }
 }
@@ -128,7 +150,7 @@ impl<C: AsRef<str>> Choices<C> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: PartialEq<C>, C: Debug> Validator<T> for Choices<C> {
+impl<T: PartialEq<C>, C: Choice> Validator<T> for Choices<C> {
     fn validate(&self, value: &T) -> Diagnostics {
         require::<T, ()>(
             self.choices.iter().any(|choice| value == choice) == self.are_allowed,
@@ -146,7 +168,7 @@ impl<T: PartialEq<C>, C: Debug> Validator<T> for Choices<C> {
 pub struct ChoicesIgnoringCase<C>(Choices<C>);
 
 #[diagnostic::do_not_recommend]
-impl<T: AsRef<str>, C: AsRef<str> + Debug> Validator<T> for ChoicesIgnoringCase<C> {
+impl<T: AsRef<str>, C: AsRef<str> + Choice> Validator<T> for ChoicesIgnoringCase<C> {
     fn validate(&self, value: &T) -> Diagnostics {
         let value = value.as_ref().to_lowercase();
         let is_listed = self.0.choices.iter().any(|choice| choice.as_ref().to_lowercase() == value);
@@ -189,6 +211,10 @@ impl<T: AsRef<str>> Validator<T> for Regex {
 
     fn describe(&self) -> Option<String> {
         Some(format!("match `{}`", self.0))
+    }
+
+    fn faults(&self) -> Vec<String> {
+        ::regex::Regex::new(self.0).err().iter().map(ToString::to_string).collect()
     }
 }
 

@@ -1,4 +1,15 @@
 //! The schema language: every shape and word, through real Terraform.
 
+mod conversion;
+mod data_sources;
+mod marks;
 mod models;
 mod provider;
+mod round_trip;
+mod runtime_schemas;
+mod schema;
+mod shapes;
+mod start_up;
+mod unknowns;
+mod validators;
+mod words;

@@ -100,6 +100,7 @@ impl Validator<u32> for MultipleOf {
 
 #[derive(Resource)]
 #[tf(validate(ordered, not_reserved, at_most_one_of(["first.port", "others[*].port"])))]
+#[tf(validate(at_most_one_of(["groups", "password"])))]
 pub struct Related {
     name: Option<String>,
     low: Option<u8>,
@@ -116,9 +117,17 @@ pub struct Related {
     groups: Vec<Groups>,
     #[tf(block)]
     sums: Option<Sums>,
+    #[tf(block)]
+    twice: Option<Twice>,
     #[tf(prefer_write_only(password_wo))]
     password: Option<String>,
     password_wo: WriteOnly<Option<String>>,
+}
+
+#[derive(Object)]
+pub struct Twice {
+    #[tf(block, min_items = 2)]
+    rule: Set<Rule>,
 }
 
 #[derive(Object)]

@@ -2,6 +2,7 @@
 
 use provider_sdk::prelude::*;
 
+use super::nesting::Endpoint;
 use super::types::Color;
 use super::{Lang, echo};
 
@@ -28,6 +29,7 @@ pub struct Words {
     #[tf(replace)]
     image: Option<String>,
     password: WriteOnly<Option<String>>,
+    tunnel: WriteOnly<Option<Endpoint>>,
     #[tf(optional)]
     disks: Vec<Disk>,
     #[tf(optional, computed)]
@@ -66,7 +68,7 @@ fn complete(mut input: WordsInput) -> Words {
         id: format!("{}-{}", input.name, input.password.map_or(0, |password| password.len())),
         token: format!("token-{}", input.size),
         length: input.name.len(),
-        tier: input.tier.unwrap_or_else(|| "standard".into()),
+        tier: input.tier.or(input.tunnel.map(|tunnel| tunnel.host)).unwrap_or_default(),
         name: input.name,
         zone: input.zone,
         r#type: input.r#type,
@@ -77,6 +79,7 @@ fn complete(mut input: WordsInput) -> Words {
         size: input.size,
         image: input.image,
         password: WriteOnly::new(),
+        tunnel: WriteOnly::new(),
         disks,
     }
 }

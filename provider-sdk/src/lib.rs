@@ -6,6 +6,9 @@
 
 #![warn(missing_docs)]
 
+#[cfg(fuzzing)]
+#[path = "fuzzing.rs"]
+pub mod __fuzzing;
 mod dispatch;
 mod model;
 mod plan;

@@ -12,7 +12,8 @@ use super::registry::Encoded;
 use crate::model::Model;
 use crate::provider::{Context, Interruption, lock};
 use crate::schema::Schema;
-use crate::value::{Diagnostic, Diagnostics, Error, ErrorKind, Result, Value};
+use crate::value::limits::{MAX_DIAGNOSTICS, MAX_MESSAGE_BYTES, abridged};
+use crate::value::{Diagnostic, Diagnostics, Error, ErrorKind, Result, Severity, Value};
 
 /// How long an interrupted call may go on, to learn the outcome of a request in flight.
 const GRACE: Duration = Duration::from_secs(1);
@@ -129,7 +130,7 @@ fn panicked(payload: Option<Box<dyn Any + Send>>) -> Error {
 /// The call's diagnostics, each with a headline and without secrets.
 pub(super) fn conclude(context: &Context, verb: &str, name: &str) -> Diagnostics {
     let mut data = context.data();
-    let diagnostics = std::mem::take(&mut data.diagnostics).into_iter();
+    let diagnostics = first_of(std::mem::take(&mut data.diagnostics)).into_iter();
     let finish = |mut diagnostic: Diagnostic| {
         if diagnostic.summary.is_empty() {
             diagnostic.summary = format!("Cannot {verb} {name:.200}");
@@ -138,11 +139,30 @@ pub(super) fn conclude(context: &Context, verb: &str, name: &str) -> Diagnostics
                 diagnostic.detail = format!("{}: {}", diagnostic.path, diagnostic.detail);
             }
         }
-        diagnostic.summary = data.secrets.mask(&diagnostic.summary).into_owned();
-        diagnostic.detail = data.secrets.mask(&diagnostic.detail).into_owned();
+        diagnostic.summary = abridged(&data.secrets.mask(&diagnostic.summary), MAX_MESSAGE_BYTES);
+        diagnostic.detail = abridged(&data.secrets.mask(&diagnostic.detail), MAX_MESSAGE_BYTES);
         diagnostic
     };
     diagnostics.map(finish).collect()
+}
+
+/// As many errors and warnings as an answer shows, and a note if there are more.
+fn first_of(diagnostics: Diagnostics) -> Vec<Diagnostic> {
+    let (mut errors, mut warnings) = (0, 0);
+    let keep = |diagnostic: Diagnostic| {
+        let (count, noun) = match diagnostic.severity {
+            Severity::Error => (&mut errors, "errors"),
+            Severity::Warning => (&mut warnings, "warnings"),
+        };
+        *count += 1;
+        if *count == MAX_DIAGNOSTICS + 1 {
+            let detail = format!("Only the first {MAX_DIAGNOSTICS} {noun} are shown.");
+            let note = Diagnostic::error(format!("More {noun}"), detail);
+            return Some(Diagnostic { severity: diagnostic.severity, ..note });
+        }
+        (*count <= MAX_DIAGNOSTICS).then_some(diagnostic)
+    };
+    diagnostics.into_iter().filter_map(keep).collect()
 }
 
 /// Drives the I/O, the timers and the tasks that authors spawn, apart from the server's own.

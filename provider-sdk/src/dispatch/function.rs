@@ -10,7 +10,7 @@ use super::registry::Encoded;
 use crate::schema::Schema;
 use crate::schema::tables::Words;
 use crate::validate::Validation;
-use crate::value::{Diagnostic, Error, Path, Result, Step, Value};
+use crate::value::{Budget, Diagnostic, Error, Path, Result, Step, Value};
 
 /// The one error that a function can report.
 pub(crate) struct FunctionError {
@@ -38,19 +38,19 @@ impl Instance {
 
 fn run(call: &Call, name: &str, arguments: &[Encoded]) -> Result<Bytes> {
     let entry = call.instance.registry.functions.get(name)?;
-    let mut rest = arguments.iter();
+    let (mut rest, mut budget) = (arguments.iter(), Budget::default());
     let mut object = crate::value::Map::new();
     for field in entry.schema.fields {
         let value = match field.shape.element().filter(|_| field.is(Words::VARIADIC)) {
             Some(element) => {
                 let ty = element.value_type();
                 rest.by_ref()
-                    .map(|argument| argument.decode(&ty))
+                    .map(|argument| argument.decode(&ty, &mut budget))
                     .collect::<Result<_>>()
                     .map(Value::List)
             }
             None => (rest.next().ok_or_else(|| Error::new("the argument is missing")))
-                .and_then(|argument| argument.decode(&field.shape.value_type())),
+                .and_then(|argument| argument.decode(&field.shape.value_type(), &mut budget)),
         };
         object.insert(field.name, value.map_err(|error| error.at(field.name))?);
     }

@@ -7,7 +7,8 @@ use super::registry::{Encoded, ResourceEntry, Stored};
 use crate::plan::{Scope, equivalent, with_blanks};
 use crate::provider::AnyClient;
 use crate::schema::Field;
-use crate::value::{Error, Result, ResultExt, Type, Value};
+use crate::value::limits::MAX_IDENTITY_BYTES;
+use crate::value::{Budget, Error, Result, ResultExt, Type, Value};
 
 impl ResourceEntry {
     pub(super) fn has_identity(&self) -> bool {
@@ -33,7 +34,7 @@ impl ResourceEntry {
 
     pub(super) fn decode_identity(&self, encoded: &Encoded) -> Result<Value> {
         match self.has_identity() {
-            true => encoded.decode(&self.identity_type()),
+            true => encoded.decode(&self.identity_type(), &mut Budget::of(MAX_IDENTITY_BYTES)),
             false => Ok(Value::Null),
         }
     }

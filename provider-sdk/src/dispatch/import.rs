@@ -141,14 +141,14 @@ fn parse_id(resource: &ResourceSchema, id: &str) -> Result<Value> {
 }
 
 /// A form of import ID, such as `projects/{project}/disks/{name}`.
-pub(super) struct Pattern<'a> {
+pub(crate) struct Pattern<'a> {
     prefix: &'a str,
     /// Each part's name, and the text after it.
     parts: Vec<(&'a str, &'a str)>,
 }
 
 impl<'a> Pattern<'a> {
-    pub(super) fn parse(text: &'a str) -> Result<Self> {
+    pub(crate) fn parse(text: &'a str) -> Result<Self> {
         let mut pieces = text.split('{');
         let prefix = pieces.next().unwrap_or_default();
         let parts: Option<Vec<_>> = pieces.map(|piece| piece.split_once('}')).collect();
@@ -175,7 +175,7 @@ impl<'a> Pattern<'a> {
     }
 
     /// Each part ends at the first separator, and the last takes the rest.
-    fn split(&self, id: &str) -> Option<Map> {
+    pub(crate) fn split(&self, id: &str) -> Option<Map> {
         let mut rest = id.strip_prefix(self.prefix)?;
         let mut found = Map::new();
         for (position, (name, after)) in self.parts.iter().enumerate() {
@@ -184,7 +184,10 @@ impl<'a> Pattern<'a> {
                 true => (rest.strip_suffix(after)?, ""),
                 false => rest.split_once(after)?,
             };
-            found.insert((*name).to_owned(), Some(part).filter(|part| !part.is_empty())?.into());
+            let earlier = found.insert((*name).to_owned(), part.into());
+            if part.is_empty() || earlier.is_some_and(|earlier| earlier.as_str() != Some(part)) {
+                return None;
+            }
         }
         rest.is_empty().then_some(found)
     }
@@ -203,6 +206,12 @@ mod tests {
     fn the_last_part_takes_the_rest() {
         assert_eq!(split("{a}/{b}", "x/y/z").unwrap(), r#"{"a":"x","b":"y/z"}"#);
         assert_eq!(split("p/{a}::{b}.json", "p/é::y.json").unwrap(), r#"{"a":"é","b":"y"}"#);
+    }
+
+    #[test]
+    fn a_part_that_occurs_twice_must_agree_with_itself() {
+        assert_eq!(split("{a}/{b}:{a}", "x/y:x").unwrap(), r#"{"a":"x","b":"y"}"#);
+        assert_eq!(split("{a}/{b}:{a}", "x/y:z"), None);
     }
 
     #[test]

@@ -27,6 +27,8 @@ pub(crate) use call::{Answer, Deferral};
 pub(crate) use ephemeral::Leased;
 pub(crate) use handlers::{ByHand, Derived};
 pub(crate) use import::ImportBy;
+#[cfg(fuzzing)]
+pub(crate) use import::Pattern as ImportPattern;
 pub(crate) use instance::Instance;
 pub(crate) use list::{ListRequest, Listed};
 pub(crate) use plan::PlanRequest;

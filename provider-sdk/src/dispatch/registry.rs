@@ -13,7 +13,7 @@ use crate::plan::settle;
 use crate::provider::support::Signature;
 use crate::provider::{AnyClient, Context};
 use crate::schema::{ResourceSchema, Root, Schema};
-use crate::value::{Error, Result, ResultExt, Type, Value};
+use crate::value::{Budget, Error, Result, ResultExt, Type, Value};
 
 /// A value as Terraform sent it.
 #[derive(Default)]
@@ -29,10 +29,12 @@ impl Encoded {
         *self.msgpack == *NIL || self.msgpack.is_empty() && matches!(&*self.json, b"" | b"null")
     }
 
-    pub(super) fn decode(&self, ty: &Type) -> Result<Value> {
+    pub(super) fn decode(&self, ty: &Type, budget: &mut Budget) -> Result<Value> {
         let decoded = match self {
-            Self { msgpack, .. } if !msgpack.is_empty() => Value::from_msgpack(msgpack, ty),
-            Self { json, .. } if !json.is_empty() => Value::from_json(json, ty),
+            Self { msgpack, .. } if !msgpack.is_empty() => {
+                Value::from_msgpack_within(msgpack, ty, budget)
+            }
+            Self { json, .. } if !json.is_empty() => Value::from_json_within(json, ty, budget),
             _ => Ok(Value::Null),
         };
         decoded.context("Terraform sent a value that the provider cannot read")
@@ -71,7 +73,9 @@ impl Typed {
 
     /// Decodes a value, and keeps its secrets out of the call's diagnostics and logs.
     pub(super) fn decode(&self, encoded: &Encoded, context: &Context) -> Result<Value> {
-        let value = encoded.decode(self.ty())?;
+        let mut budget = context.data().budget;
+        let value = encoded.decode(self.ty(), &mut budget)?;
+        context.data().budget = budget;
         self.hide_secrets(&value, context);
         Ok(value)
     }

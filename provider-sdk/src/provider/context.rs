@@ -10,7 +10,7 @@ use tokio::sync::watch;
 
 use super::Private;
 use crate::model::Object;
-use crate::value::{Diagnostic, Diagnostics, Error, Result, Secrets, Value};
+use crate::value::{Budget, Diagnostic, Diagnostics, Error, Result, Secrets, Value};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
@@ -26,6 +26,7 @@ struct Shared {
 
 #[derive(Default)]
 pub(crate) struct Data {
+    pub(crate) budget: Budget,
     pub(crate) diagnostics: Diagnostics,
     pub(crate) private: Private,
     pub(crate) provider_meta: Value,

@@ -9,7 +9,8 @@ use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::value::RawValue;
 
-use crate::value::{Result, ResultExt};
+use crate::value::limits::MAX_PRIVATE_BYTES;
+use crate::value::{Error, Result, ResultExt};
 
 /// Stays byte for byte as it came until something is written.
 #[derive(Clone, Default)]
@@ -53,7 +54,16 @@ impl Private {
         let json = serde_json::to_vec(value).context(format_args!("private data `{key}`"))?;
         let mut entries = self.entries();
         entries.insert(key.to_owned(), json);
-        self.store(&entries);
+        let mut changed = Self::default();
+        changed.store(&entries);
+        // No later request could bring it back.
+        if changed.0.len() > MAX_PRIVATE_BYTES {
+            return Err(Error::new(format!(
+                "With `{key}`, the private data would be over the limit of {} MiB.",
+                MAX_PRIVATE_BYTES >> 20
+            )));
+        }
+        *self = changed;
         Ok(())
     }
 
@@ -88,6 +98,14 @@ mod tests {
         assert_eq!(private.get("schema_version"), Ok(Some("1234".to_owned())));
         let timeouts = BTreeMap::from([("create".to_owned(), 600_000_000_000_u64)]);
         assert_eq!(private.get("timeouts"), Ok(Some(timeouts)));
+    }
+
+    #[test]
+    fn refuses_what_no_request_could_bring_back() {
+        let mut private = Private::default();
+        let error = private.set("k", &"x".repeat(MAX_PRIVATE_BYTES)).unwrap_err();
+        assert_eq!(error.message(), "With `k`, the private data would be over the limit of 4 MiB.");
+        assert!(private.0.is_empty());
     }
 
     #[test]

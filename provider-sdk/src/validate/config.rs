@@ -6,6 +6,7 @@ use super::siblings::{self, is_set};
 use crate::plan::{Scope, defaulted, duplicates};
 use crate::schema::tables::{Check, Descent, Visit, Words};
 use crate::schema::{Contents, Field, Kind, Schema, Shape};
+use crate::value::limits::MAX_DIAGNOSTICS;
 use crate::value::{Diagnostic, Diagnostics, Error, Path, Secrets, Severity, Step, Value};
 
 /// One run of validation.
@@ -15,11 +16,13 @@ pub(crate) struct Validation {
     allows_write_only: bool,
     /// Paths are relative to the value in hand, and grow as the walk returns.
     found: Vec<Diagnostic>,
+    /// Whether there are more errors than an answer shows, so that the search may end.
+    has_enough: bool,
 }
 
 impl Validation {
     pub(crate) fn run(schema: &Schema, config: &Value, allows_write_only: bool) -> Diagnostics {
-        let mut validation = Self { allows_write_only, found: Vec::new() };
+        let mut validation = Self { allows_write_only, ..Self::default() };
         if let Some(advice) = schema.parts.deprecated {
             validation.found.push(Diagnostic::warning("Deprecated", advice));
         }
@@ -52,8 +55,16 @@ impl Validation {
     }
 
     fn put_below(&mut self, start: usize, step: impl Fn() -> Step) {
-        for diagnostic in &mut self.found[start..] {
-            diagnostic.path = Path::from(step()).join(&diagnostic.path);
+        if self.found.len() == start {
+            return;
+        }
+        let step = step().quoted();
+        for diagnostic in self.found.split_off(start) {
+            let alike = self.found.iter().filter(|other| other.severity == diagnostic.severity);
+            match alike.count() > MAX_DIAGNOSTICS {
+                true => self.has_enough |= diagnostic.severity == Severity::Error,
+                false => self.found.push(diagnostic.at(step.clone())),
+            }
         }
     }
 
@@ -138,10 +149,11 @@ impl Validation {
                 .iter()
                 .for_each(|check| self.descend(check, check.descent, &desired));
         }
-        if field.is_secret() {
+        if field.is_secret() && self.found.len() > start {
+            let mask = Secrets::quotation_mask(value);
             for diagnostic in &mut self.found[start..] {
-                diagnostic.summary = Secrets::mask_quotations(value, &diagnostic.summary);
-                diagnostic.detail = Secrets::mask_quotations(value, &diagnostic.detail);
+                diagnostic.summary = mask(&diagnostic.summary);
+                diagnostic.detail = mask(&diagnostic.detail);
                 // The keys of a sensitive map are secret too.
                 let steps = diagnostic.path.steps().iter().cloned();
                 diagnostic.path = steps.take_while(|step| !matches!(step, Step::Key(_))).collect();
@@ -174,6 +186,9 @@ impl Validation {
             }
             self.value(element, item);
             self.put_below(start, || value.step(position));
+            if self.has_enough {
+                return;
+            }
         }
         let (element, scope, message) = match shape.kind {
             Kind::List(element) | Kind::Set(element) if element.has_key() => {
@@ -197,7 +212,9 @@ impl Validation {
             && let Ok(desired) = defaulted(shape, value)
         {
             let repeats = duplicates(element, desired.items(), scope).into_iter();
-            for position in repeats.filter(|at| !value.items()[*at].is_null()) {
+            for position in
+                repeats.filter(|at| !value.items()[*at].is_null()).take(MAX_DIAGNOSTICS + 1)
+            {
                 self.found.push(Error::new(&message).at(Path::from(value.step(position))).into());
             }
         }
@@ -212,6 +229,9 @@ impl Validation {
             return;
         };
         for (position, item) in value.children().enumerate() {
+            if self.has_enough {
+                return;
+            }
             let start = self.found.len();
             match next {
                 Descent::Each => self.descend(check, rest, item),

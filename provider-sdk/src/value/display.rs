@@ -49,7 +49,7 @@ impl Type {
 impl ObjectType {
     #[cold]
     pub(super) fn no_attribute(name: &str) -> Error {
-        Error::new("there is no such attribute").at(Step::Attribute(name.to_owned().into()))
+        Error::new("there is no such attribute").at(Step::quoted_attribute(name))
     }
 }
 

@@ -22,7 +22,7 @@ pub(super) fn infer(value: &Value) -> Type {
         Value::Dynamic(dynamic) if !dynamic.ty.has_dynamic() => dynamic.ty.clone(),
         Value::Dynamic(dynamic) => {
             let (mut ty, inferred) = (dynamic.ty.clone(), infer(&dynamic.value));
-            if merge(&mut ty, &inferred) { ty } else { inferred }
+            if merge(&mut ty, &inferred) { settled(ty) } else { inferred }
         }
     }
 }
@@ -30,7 +30,19 @@ pub(super) fn infer(value: &Value) -> Type {
 /// The one type that all of `types` can be, or else `types` again.
 fn common(types: Vec<Type>) -> Result<Box<Type>, Vec<Type>> {
     let mut common = Type::Dynamic;
-    if types.iter().all(|ty| merge(&mut common, ty)) { Ok(Box::new(common)) } else { Err(types) }
+    let agree = types.iter().all(|ty| merge(&mut common, ty));
+    if agree { Ok(Box::new(settled(common))) } else { Err(types) }
+}
+
+fn settled(mut ty: Type) -> Type {
+    settle(&mut ty);
+    ty
+}
+
+/// Tells objects anew whether they have dynamic parts. Doing so at each `merge` or `fill` would
+/// search a large type once for each small element.
+fn settle(ty: &mut Type) {
+    ty.edit_children(settle);
 }
 
 /// Fills the dynamic parts of `ty` from `other`. False if the two contradict each other.
@@ -47,21 +59,26 @@ fn merge(ty: &mut Type, other: &Type) -> bool {
         (Type::Tuple(a), Type::Tuple(b)) => {
             a.len() == b.len() && a.iter_mut().zip(b).all(|(a, b)| merge(a, b))
         }
-        (Type::Object(a), Type::Object(b)) => a.edit(|a| {
-            a.len() == b.attributes.len()
-                && a.iter_mut().zip(&b.attributes).all(|(a, b)| a.0 == b.0 && merge(&mut a.1, &b.1))
-        }),
+        (Type::Object(a), Type::Object(b)) => {
+            let (a, b) = (&mut a.attributes, &b.attributes);
+            a.len() == b.len()
+                && a.iter_mut().zip(b).all(|(a, b)| a.0 == b.0 && merge(&mut a.1, &b.1))
+        }
         (ty, _) => ty == other,
     }
 }
 
 /// Fills the dynamic parts of `ty`, which starts as a copy of `declared`, from `value`.
 pub(super) fn narrow(ty: &mut Type, declared: &Type, value: &Value) -> Result<()> {
+    fill(ty, declared, value).map(|()| settle(ty))
+}
+
+fn fill(ty: &mut Type, declared: &Type, value: &Value) -> Result<()> {
     if !declared.has_dynamic() {
         return Ok(());
     }
     let below = |index: usize, ty: &mut Type, declared: &Type, child: &Value| {
-        narrow(ty, declared, child).map_err(|error| error.at(value.step_to(index)))
+        fill(ty, declared, child).map_err(|error| error.at(value.step_to(index)))
     };
     let mut children = value.children().enumerate();
     match (ty, declared) {
@@ -73,13 +90,13 @@ pub(super) fn narrow(ty: &mut Type, declared: &Type, value: &Value) -> Result<()
         (Type::Tuple(types), Type::Tuple(declared)) => children
             .zip(types.iter_mut().zip(declared))
             .try_for_each(|((index, child), (ty, declared))| below(index, ty, declared, child)),
-        (Type::Object(object), Type::Object(declared)) => object.edit(|attributes| {
+        (Type::Object(object), Type::Object(declared)) => {
             let entries = value.as_map().into_iter().flat_map(|map| map.iter());
             entries.enumerate().try_for_each(|(index, (name, child))| {
                 let Some(at) = declared.position(name.as_bytes(), index) else { return Ok(()) };
-                below(index, &mut attributes[at].1, &declared.attributes[at].1, child)
+                below(index, &mut object.attributes[at].1, &declared.attributes[at].1, child)
             })
-        }),
+        }
         (ty, _) => match merge(ty, &infer(value)) {
             true => Ok(()),
             false => Err(Error::new("all elements of a collection must have the same type")),

@@ -21,6 +21,7 @@ mod tests;
 mod tree;
 mod types;
 
+pub(crate) use codec::Budget;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub(crate) use error::ErrorKind;
 pub use error::{Error, Result, ResultExt};

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use serde::de::{self, Deserialize, Deserializer};
 
+use super::limits::{MAX_QUOTED_KEY_BYTES, abridged};
 use super::{Error, Number, Result, syntax};
 
 /// A place inside a value, written as in Terraform: `rule[0].port`, `tags["a.b"]`.
@@ -80,9 +81,9 @@ impl Path {
         self
     }
 
-    /// Moves this path below `above`, without copying its keys.
+    /// Moves a diagnostic's path below `above`, without copying its own keys.
     pub(super) fn prepend(&mut self, above: Path) {
-        self.0.splice(..0, above.0);
+        self.0.splice(..0, above.0.into_iter().map(Step::quoted));
     }
 
     /// The path without its last step; `None` for the root.
@@ -97,6 +98,25 @@ impl Path {
 }
 
 impl Step {
+    /// This step as a diagnostic has it. A key may be as long as a request, and is cut short.
+    pub(crate) fn quoted(self) -> Self {
+        match self {
+            Self::Key(key) if key.len() > MAX_QUOTED_KEY_BYTES => Self::quoted_key(&key),
+            Self::Attribute(name) if name.len() > MAX_QUOTED_KEY_BYTES => {
+                Self::quoted_attribute(&name)
+            }
+            short => short,
+        }
+    }
+
+    pub(super) fn quoted_key(key: &str) -> Self {
+        Self::Key(abridged(key, MAX_QUOTED_KEY_BYTES))
+    }
+
+    pub(super) fn quoted_attribute(name: &str) -> Self {
+        Self::Attribute(abridged(name, MAX_QUOTED_KEY_BYTES).into())
+    }
+
     /// What this step means in a list: Terraform reads `["0"]` and `["0.0"]` as `[0]`.
     pub(crate) fn as_index(&self) -> Result<usize> {
         match self {

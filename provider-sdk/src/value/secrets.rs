@@ -10,23 +10,30 @@ const MASK: &str = "(sensitive value)";
 /// Masking shorter texts everywhere would garble messages, and so give the secret away.
 const SHORTEST: usize = 4;
 
+/// Past this many secrets, looking up each place in a text beats searching it for each secret.
+const FEW: usize = 64;
+
 /// Every set of secrets in use, since a log record may come from any task.
-static LIVE: Mutex<Vec<Weak<[String]>>> = Mutex::new(Vec::new());
+static LIVE: Mutex<Vec<Weak<Texts>>> = Mutex::new(Vec::new());
 
 /// The texts that one call, or one configured provider, must not reveal.
 #[derive(Clone, Default)]
-pub(crate) struct Secrets(Vec<Arc<[String]>>);
+pub(crate) struct Secrets(Vec<Arc<Texts>>);
+
+/// Where a secret starts and ends in a message.
+type Span = (usize, usize);
 
 impl Secrets {
     /// Adds the strings and numbers anywhere inside `values`.
     pub(crate) fn add(&mut self, values: &[&Value]) {
         let mut texts = Vec::new();
         values.iter().for_each(|value| collect(value, &mut texts));
-        texts.retain(|text| text.len() >= SHORTEST);
+        // A short secret may have a long enough spelling with escapes.
+        texts.retain(|text| text.len() >= SHORTEST || text.contains(is_escaped));
         if texts.is_empty() {
             return;
         }
-        let texts: Arc<[String]> = texts.into();
+        let texts = Arc::new(Texts::new(texts));
         let mut live = LIVE.lock().unwrap_or_else(PoisonError::into_inner);
         live.retain(|set| set.strong_count() > 0);
         live.push(Arc::downgrade(&texts));
@@ -35,7 +42,8 @@ impl Secrets {
 
     /// Masks these secrets in `text`.
     pub(crate) fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        mask(occurrences(self.0.iter().flat_map(|set| set.iter()), text).collect(), text)
+        let spans = self.0.iter().flat_map(|set| set.occurrences(text));
+        mask(spans.filter(|(start, end)| end - start >= SHORTEST).collect(), text)
     }
 
     /// Masks every secret that the process holds now.
@@ -46,56 +54,109 @@ impl Secrets {
         all.mask(text)
     }
 
-    /// Masks what a message about the secret `value` repeats of it: the whole as a word, however
-    /// short, or any part in quotes.
-    pub(crate) fn mask_quotations(value: &Value, text: &str) -> String {
+    /// The function that masks what a message about the secret `value` repeats of it: the whole
+    /// as a word, however short, or any part in quotes.
+    pub(crate) fn quotation_mask(value: &Value) -> impl Fn(&str) -> String + use<> {
         let mut secrets = Vec::new();
         collect(value, &mut secrets);
         let keys = value.as_map().filter(|_| matches!(value, Value::Map(_)));
-        secrets.extend(keys.into_iter().flat_map(|map| map.iter()).map(|(key, _)| key.to_owned()));
+        secrets.extend(keys.into_iter().flat_map(|map| map.iter()).map(|(key, _)| key.into()));
         secrets.retain(|secret| !secret.is_empty());
-        let is_word = |(start, end): &(usize, usize)| {
-            end - start >= SHORTEST
-                || !text[..*start].ends_with(char::is_alphanumeric)
-                    && !text[*end..].starts_with(char::is_alphanumeric)
-        };
-        let mut spans: Vec<_> = occurrences(secrets.iter(), text).filter(is_word).collect();
-        for quote in ['"', '`', '\''] {
-            let marks: Vec<usize> = text.match_indices(quote).map(|(at, _)| at).collect();
-            let quoted = marks.windows(2).map(|pair| (pair[0] + 1, pair[1]));
-            spans.extend(quoted.filter(|(start, end)| {
-                start < end && secrets.iter().any(|secret| secret.contains(&text[*start..*end]))
-            }));
+        let secrets = Texts::new(secrets);
+        move |text| {
+            let is_word = |(start, end): &Span| {
+                end - start >= SHORTEST
+                    || !text[..*start].ends_with(char::is_alphanumeric)
+                        && !text[*end..].starts_with(char::is_alphanumeric)
+            };
+            let mut spans = secrets.occurrences(text);
+            spans.retain(is_word);
+            for quote in ['"', '`', '\''] {
+                let marks: Vec<usize> = text.match_indices(quote).map(|(at, _)| at).collect();
+                let quoted = marks.windows(2).map(|pair| (pair[0] + 1, pair[1]));
+                spans.extend(
+                    quoted.filter(|(start, end)| {
+                        start < end && secrets.have_part(&text[*start..*end])
+                    }),
+                );
+            }
+            mask(spans, text).into_owned()
         }
-        mask(spans, text).into_owned()
     }
 }
 
-fn collect(value: &Value, texts: &mut Vec<String>) {
+fn collect(value: &Value, texts: &mut Vec<Box<str>>) {
     match value.concrete() {
-        Value::String(text) => {
-            // `{:?}` and JSON respell quotes and line breaks.
-            for quoted in [format!("{text:?}"), serde_json::Value::from(&**text).to_string()] {
-                if quoted.len() != text.len() + 2 {
-                    texts.push(quoted[1..quoted.len() - 1].to_owned());
-                }
-            }
-            texts.push(text.clone());
-        }
-        Value::Number(number) => texts.push(number.to_string()),
+        Value::String(text) => texts.push(text.as_str().into()),
+        Value::Number(number) => texts.push(number.to_string().into()),
         other => other.children().for_each(|child| collect(child, texts)),
     }
 }
 
-fn occurrences<'s>(
-    secrets: impl Iterator<Item = &'s String>,
-    text: &str,
-) -> impl Iterator<Item = (usize, usize)> {
-    let found = secrets.flat_map(|secret| text.match_indices(secret.as_str()));
-    found.map(|(start, found)| (start, start + found.len()))
+/// Sorted, and none of them empty.
+struct Texts(Vec<Box<str>>);
+
+impl Texts {
+    fn new(mut texts: Vec<Box<str>>) -> Self {
+        texts.sort_unstable();
+        texts.dedup();
+        Self(texts)
+    }
+
+    fn occurrences(&self, text: &str) -> Vec<Span> {
+        let mut spans = Vec::new();
+        let mut search = |secret: &str| {
+            spans.extend(text.match_indices(secret).map(|(at, found)| (at, at + found.len())));
+        };
+        let fitting = || self.0.iter().filter(|secret| secret.len() <= text.len());
+        if text.contains('\\') {
+            fitting().flat_map(|secret| respellings(secret)).for_each(|secret| search(&secret));
+        }
+        if self.0.len() <= FEW {
+            fitting().for_each(|secret| search(secret));
+        } else {
+            let span = |(at, _)| Some((at, at + self.longest_start_of(&text.as_bytes()[at..])?));
+            spans.extend(text.char_indices().filter_map(span));
+        }
+        spans
+    }
+
+    /// The length of the longest secret that `text` starts with.
+    fn longest_start_of(&self, mut text: &[u8]) -> Option<usize> {
+        loop {
+            // Any secret that starts `text` also starts the last one that sorts before it.
+            let last =
+                self.0[..self.0.partition_point(|secret| secret.as_bytes() <= text)].last()?;
+            let common = last.bytes().zip(text).take_while(|(a, b)| a == *b).count();
+            if common == last.len() {
+                return Some(common);
+            }
+            text = &text[..common];
+        }
+    }
+
+    fn have_part(&self, part: &str) -> bool {
+        let may_be_respelled = part.contains('\\');
+        self.0.iter().any(|secret| {
+            secret.contains(part)
+                || may_be_respelled && respellings(secret).any(|secret| secret.contains(part))
+        })
+    }
 }
 
-fn mask(mut spans: Vec<(usize, usize)>, text: &str) -> Cow<'_, str> {
+/// Whether `{:?}` or JSON may write this with a backslash.
+fn is_escaped(c: char) -> bool {
+    !matches!(c, ' '..='~') || matches!(c, '"' | '\\')
+}
+
+/// Made only when needed, since they can be many times as long as the secret.
+fn respellings(secret: &str) -> impl Iterator<Item = String> {
+    let quoted = || [format!("{secret:?}"), serde_json::Value::from(secret).to_string()];
+    let quoted = secret.contains(is_escaped).then(quoted).into_iter().flatten();
+    quoted.map(|quoted| quoted[1..quoted.len() - 1].to_owned())
+}
+
+fn mask(mut spans: Vec<Span>, text: &str) -> Cow<'_, str> {
     if spans.is_empty() {
         return Cow::Borrowed(text);
     }
@@ -124,6 +185,24 @@ mod tests {
             secrets.mask(r#"ab hunter2x "a\"quote""#),
             r#"ab (sensitive value) "(sensitive value)""#
         );
+    }
+
+    #[test]
+    fn many_secrets_are_masked_as_each_would_be() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut word = |length| -> String {
+            (0..rng.usize(4..length)).map(|_| ['p', 'q', 'é', 'è'][rng.usize(..4)]).collect()
+        };
+        let texts: Vec<String> = (0..4 * FEW).map(|_| word(9)).collect();
+        let many = Texts::new(texts.iter().map(|text| text.as_str().into()).collect());
+        for _ in 0..200 {
+            let message = word(30);
+            let each = message.char_indices().flat_map(|(at, _)| {
+                let rest = &message[at..];
+                texts.iter().filter(|t| rest.starts_with(*t)).map(move |t| (at, at + t.len()))
+            });
+            assert_eq!(mask(many.occurrences(&message), &message), mask(each.collect(), &message));
+        }
     }
 
     #[test]

@@ -80,7 +80,7 @@ impl ObjectType {
         }
     }
 
-    /// The one way to change the attributes, which `edit` must leave sorted.
+    /// Changes the attributes, which `edit` must leave sorted.
     pub(super) fn edit<T>(
         &mut self,
         edit: impl FnOnce(&mut Vec<(Cow<'static, str>, Type)>) -> T,

@@ -1,5 +1,6 @@
 //! Maps the messages of protocols 5 and 6 to dispatch's functions and back.
 
+mod bounds;
 mod convert;
 mod describe;
 mod exchange;
@@ -66,7 +67,8 @@ impl backend::Instance for Router {
             (Some(Protocol::V6), Protocol::V5) => {
                 Err(schema_v5::too_old("It speaks only plugin protocol 6."))
             }
-            _ => request.map_err(exchange::unreadable),
+            _ => (request.and_then(|bytes| bounds::check(method, &bytes).map(|()| bytes)))
+                .map_err(exchange::unreadable),
         };
         let is_pinned = self.pinned.is_some();
         let call =

@@ -9,7 +9,7 @@ use std::{env, mem};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use serde_json::json;
+use serde_json::Value;
 #[cfg(windows)]
 use tokio::signal::windows::ctrl_c as interrupts;
 
@@ -83,13 +83,23 @@ async fn serve_plugin(backend: &Arc<dyn Backend>) -> Result<(), Box<dyn Error>> 
 async fn serve_debug(backend: &Arc<dyn Backend>) -> Result<(), Box<dyn Error>> {
     let mut interrupts = interrupts()?;
     let listener = Listener::bind()?;
-    let providers = json!({ backend.address(): debug::reattach(&**backend, &listener.endpoint) });
+    let entry = debug::reattach(&**backend, &listener.endpoint);
+    let providers: Value = addresses(&**backend).map(|address| (address, entry.clone())).collect();
     // JSON's own escape keeps an apostrophe in a path from ending the shell's quotes.
     let providers = providers.to_string().replace('\'', "\\u0027");
     eprintln!("Serving until Ctrl-C. Export this variable where you run Terraform or OpenTofu:");
     writeln!(io::stdout(), "TF_REATTACH_PROVIDERS='{providers}'")?;
     accept::until(interrupts.recv(), listener, None, || Service::new(backend)).await;
     Ok(())
+}
+
+/// Each address under which some CLI looks for the provider. OpenTofu completes a source without
+/// a host with its own registry, and Terraform 0.12 has `-` for a namespace, which OpenTofu
+/// refuses after any host but its own.
+fn addresses(backend: &dyn Backend) -> impl Iterator<Item = String> {
+    let address = backend.address();
+    let opentofu = address.replacen("registry.terraform.io/", "registry.opentofu.org/", 1);
+    [address.to_owned(), opentofu, format!("-/{}", backend.name())].into_iter()
 }
 
 /// The highest protocol that both sides speak, else our lowest, which Terraform then reports.

@@ -3,19 +3,53 @@
 use std::borrow::Cow;
 
 use crate::value::limits::{MAX_DECODED_BYTES, MAX_DEPTH, MAX_VALUES};
-use crate::value::{Error, Map, Number, ObjectType, Result, Value};
+use crate::value::{Error, Map, Number, ObjectType, Result, Type, Value};
 
 /// About what the allocator adds to each allocation.
 const OVERHEAD: usize = 24;
 
-/// What one message has decoded to so far.
-#[derive(Default)]
-pub(super) struct Budget {
+/// What one request has decoded to so far.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
     values: usize,
     bytes: usize,
+    most_bytes: usize,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::of(MAX_DECODED_BYTES)
+    }
 }
 
 impl Budget {
+    pub(crate) fn of(most_bytes: usize) -> Self {
+        Self { values: 0, bytes: 0, most_bytes }
+    }
+
+    /// What is left for the request's next value.
+    pub(super) fn rest(self) -> Self {
+        Self { values: 0, ..self }
+    }
+
+    /// Where a dynamic value's type leaves something open, writing the value goes through an
+    /// element's type once for each element, even a null. So each counts as if it had a copy.
+    pub(super) fn open_types(&mut self, ty: &Type, value: &Value) -> Result<()> {
+        let mut children = value.children();
+        match ty {
+            Type::Dynamic => Ok(()),
+            _ if !ty.has_dynamic() => Ok(()),
+            Type::List(element) | Type::Set(element) | Type::Map(element) => {
+                let count = value.children().count().max(1);
+                self.bytes(element.json_size().saturating_mul(count))?;
+                children.try_for_each(|child| self.open_types(element, child))
+            }
+            Type::Object(object) => (children.zip(&object.attributes))
+                .try_for_each(|(child, (_, ty))| self.open_types(ty, child)),
+            _ => children.zip(ty.items()).try_for_each(|(child, ty)| self.open_types(ty, child)),
+        }
+    }
+
     pub(super) fn values(&mut self, count: usize) -> Result<()> {
         self.values = self.values.saturating_add(count);
         self.bytes(count.saturating_mul(size_of::<(Cow<str>, Value)>()))
@@ -54,15 +88,15 @@ impl Budget {
     }
 
     pub(super) fn is_spent(&self) -> bool {
-        self.values > MAX_VALUES || self.bytes > MAX_DECODED_BYTES
+        self.values > MAX_VALUES || self.bytes > self.most_bytes
     }
 
     #[cold]
     fn refusal(&self) -> Error {
         Error::new(if self.values > MAX_VALUES {
-            format!("a message may hold at most {MAX_VALUES} values")
+            format!("it may hold at most {MAX_VALUES} values")
         } else {
-            format!("a message may take at most {} MiB once decoded", MAX_DECODED_BYTES >> 20)
+            format!("the values may take at most {} MiB once decoded", self.most_bytes >> 20)
         })
     }
 }

@@ -1,10 +1,15 @@
 //! Walks a value along its type, for any format to write.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use super::budget::deeper;
 use crate::value::infer::{infer, narrow};
 use crate::value::{Error, Map, NULL, Number, ObjectType, Result, Step, Type, Unknown, Value};
+
+/// Each element of a collection is written with the type that they all share, which can make
+/// a small value huge. Terraform would do the same, and twice this fills a request.
+const MOST_SHARED_TYPE_BYTES: usize = 128 << 20;
 
 pub(super) trait Format {
     fn null(&mut self);
@@ -23,7 +28,9 @@ pub(super) trait Format {
 }
 
 pub(super) fn encode<F: Format>(mut out: F, value: &Value, ty: &Type) -> Result<F> {
-    write(&mut out, value, Slot { ty, shared: None, depth: 0, inferred: false })?;
+    let (is_open, shared_bytes) = (ty.has_dynamic(), &Cell::new(0));
+    let slot = Slot { ty, is_open, shared: None, shared_bytes, depth: 0, inferred: false };
+    write(&mut out, value, slot)?;
     Ok(out)
 }
 
@@ -31,9 +38,13 @@ pub(super) fn encode<F: Format>(mut out: F, value: &Value, ty: &Type) -> Result<
 #[derive(Clone, Copy)]
 struct Slot<'a> {
     ty: &'a Type,
+    /// Whether `ty` has dynamic parts, which for a tuple takes a search.
+    is_open: bool,
     /// `ty` with its dynamic parts decided. Terraform crashes on a collection whose elements
     /// differ in type, so all of them are written with the type that they share.
     shared: Option<&'a Type>,
+    /// How much the shared types have added to the output.
+    shared_bytes: &'a Cell<usize>,
     depth: usize,
     /// Inference takes a list of mixed elements for a tuple, and such a map for an object.
     inferred: bool,
@@ -41,7 +52,19 @@ struct Slot<'a> {
 
 impl<'a> Slot<'a> {
     fn child(self, ty: &'a Type, select: impl FnOnce(&'a Type) -> Option<&'a Type>) -> Self {
-        Self { ty, shared: self.shared.filter(|_| ty.has_dynamic()).and_then(select), ..self }
+        let is_open = self.is_open && ty.has_dynamic();
+        Self { ty, is_open, shared: self.shared.filter(|_| is_open).and_then(select), ..self }
+    }
+
+    fn repeat(self, shared: &'a Type) -> Result<&'a Type> {
+        self.shared_bytes.set(self.shared_bytes.get() + shared.json_size());
+        if self.shared_bytes.get() > MOST_SHARED_TYPE_BYTES {
+            return Err(Error::new(format_args!(
+                "the types of dynamic elements may take at most {} MiB",
+                MOST_SHARED_TYPE_BYTES >> 20
+            )));
+        }
+        Ok(shared)
     }
 
     /// A value without contents has no dynamic part to carry the shared type.
@@ -75,9 +98,7 @@ fn write<F: Format>(out: &mut F, value: &Value, slot: Slot) -> Result<()> {
 fn write_container<F: Format>(out: &mut F, value: &Value, slot: Slot) -> Result<()> {
     let mut shared;
     let mut slot = Slot { depth: deeper(slot.depth)?, ..slot };
-    if let Type::List(element) | Type::Set(element) | Type::Map(element) = slot.ty
-        && element.has_dynamic()
-    {
+    if slot.is_open && matches!(slot.ty, Type::List(_) | Type::Set(_) | Type::Map(_)) {
         if value.children().next().is_none() {
             slot.check_without_contents()?;
         } else if slot.shared.is_none() && value.children().nth(1).is_some() {
@@ -117,7 +138,7 @@ fn write_map<F: Format>(out: &mut F, map: &Map, element: &Type, slot: Slot) -> R
     for (index, (key, value)) in map.iter().enumerate() {
         out.key(index, key);
         write(out, value, slot.child(element, |shared| shared.member(key)))
-            .map_err(|error| error.at(Step::Key(key.to_owned())))?;
+            .map_err(|error| error.at(Step::quoted_key(key)))?;
     }
     out.end_map();
     Ok(())
@@ -139,7 +160,7 @@ fn write_object<F: Format>(out: &mut F, map: &Map, object: &ObjectType, slot: Sl
 
 fn write_dynamic<F: Format>(out: &mut F, value: &Value, slot: Slot) -> Result<()> {
     let ty = match (slot.shared, value) {
-        (Some(shared), _) => Cow::Borrowed(shared),
+        (Some(shared), _) => Cow::Borrowed(slot.repeat(shared)?),
         (None, Value::Dynamic(dynamic)) if dynamic.ty != Type::Dynamic => {
             Cow::Borrowed(&dynamic.ty)
         }
@@ -151,7 +172,8 @@ fn write_dynamic<F: Format>(out: &mut F, value: &Value, slot: Slot) -> Result<()
         (value, ty) => {
             let depth = deeper(slot.depth)?;
             out.begin_dynamic(ty);
-            write(out, value, Slot { ty, shared: None, depth, inferred: true })?;
+            let is_open = ty.has_dynamic();
+            write(out, value, Slot { ty, is_open, shared: None, depth, inferred: true, ..slot })?;
             out.end_dynamic(ty);
         }
     }

@@ -109,7 +109,7 @@ impl<'a> Node<'a> {
             let node = self.child(key);
             let node = if plain { Self { below: &[], ..node } } else { node };
             let value = node.element(element, budget);
-            let value = value.map_err(|error| error.at(Step::Key(key.to_owned())))?;
+            let value = value.map_err(|error| error.at(Step::quoted_key(key)))?;
             entries.push((budget.string(key)?.into(), value));
         }
         Ok(Value::Map(Map::from_entries(entries)))

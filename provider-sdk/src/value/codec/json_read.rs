@@ -1,11 +1,10 @@
 //! Reads the JSON in which Terraform stores state.
 
-use std::borrow::Cow;
-
 use super::budget::{Budget, deeper};
 use super::cursor::{Cursor, Kind};
 use super::type_json::read_type;
 use crate::value::convert::parse_bool;
+use crate::value::limits::MAX_DIAGNOSTICS;
 use crate::value::{Dynamic, Error, Map, ObjectType, Path, Result, Step, Type, Value};
 
 impl Value {
@@ -17,10 +16,18 @@ impl Value {
     /// # Errors
     /// If the JSON is invalid, does not fit `ty`, or is past the [limits](crate::value::limits).
     pub fn from_json(json: &[u8], ty: &Type) -> Result<Self> {
-        Reader::new(json, None)?.value(ty, &Place::ROOT)
+        Self::from_json_within(json, ty, &mut Budget::default())
     }
 
-    /// Like `from_json`, but whatever does not fit becomes null and is listed.
+    pub(crate) fn from_json_within(json: &[u8], ty: &Type, budget: &mut Budget) -> Result<Self> {
+        let mut reader = Reader { budget: budget.rest(), ..Reader::new(json, None)? };
+        let value = reader.value(ty, &Place::ROOT)?;
+        *budget = reader.budget;
+        Ok(value)
+    }
+
+    /// Like `from_json`, but whatever does not fit becomes null. The first of those are listed,
+    /// up to one more than an answer shows.
     pub(crate) fn from_json_lossy(json: &[u8], ty: &Type) -> Result<(Self, Vec<Error>)> {
         let mut reader = Reader::new(json, Some(Vec::new()))?;
         Ok((reader.value(ty, &Place::ROOT)?, reader.misfits.unwrap_or_default()))
@@ -37,7 +44,7 @@ struct Place<'a> {
 
 #[derive(Clone, Copy)]
 enum Link<'a> {
-    Attribute(&'a Cow<'static, str>),
+    Attribute(&'a str),
     Key(&'a str),
     Item(&'a Type, usize),
 }
@@ -53,8 +60,8 @@ impl<'a> Place<'a> {
         let Some((parent, link)) = self.parent else { return Path::root() };
         let mut path = parent.path();
         path.push(match link {
-            Link::Attribute(name) => Step::Attribute(name.clone()),
-            Link::Key(key) => Step::Key(key.to_owned()),
+            Link::Attribute(name) => Step::quoted_attribute(name),
+            Link::Key(key) => Step::quoted_key(key),
             Link::Item(sequence, index) => sequence.item_step(index),
         });
         path
@@ -107,14 +114,12 @@ impl<'a> Reader<'a> {
     }
 
     fn misfit(&mut self, error: Error, place: &Place) -> Result<Value> {
-        let error = error.at(place.path());
         let Some(misfits) = self.misfits.as_mut().filter(|_| !self.budget.is_spent()) else {
-            return Err(error);
+            return place.locate(Err(error));
         };
-        let steps = error.path().steps().iter();
-        let path_size: usize = steps.map(|step| 2 * size_of::<Step>() + step.as_key().len()).sum();
-        place.locate(self.budget.allocation(256 + path_size))?;
-        misfits.push(error);
+        if misfits.len() <= MAX_DIAGNOSTICS {
+            misfits.push(error.at(place.path()));
+        }
         Ok(Value::Null)
     }
 
@@ -199,6 +204,7 @@ impl<'a> Reader<'a> {
         self.json = value;
         let value = self.value(&ty, &Place { depth: place.depth + 1, scanned: true, ..*place })?;
         self.json = end;
+        place.locate(self.budget.open_types(&ty, &value))?;
         Ok(Dynamic { ty, value }.into())
     }
 }

@@ -12,6 +12,8 @@ mod msgpack_write;
 mod plain;
 mod type_json;
 
+pub(crate) use budget::Budget;
+
 /// The msgpack extension that holds an unknown value's refinements, and the keys inside it.
 mod refinement {
     pub const EXTENSION: i8 = 12;

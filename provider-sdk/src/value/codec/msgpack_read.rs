@@ -18,8 +18,17 @@ impl Value {
     /// # Errors
     /// If the bytes are invalid, do not fit `ty`, or are past the [limits](crate::value::limits).
     pub fn from_msgpack(bytes: &[u8], ty: &Type) -> Result<Self> {
-        let mut reader = Reader { tokens: Tokens(bytes), budget: Budget::default() };
+        Self::from_msgpack_within(bytes, ty, &mut Budget::default())
+    }
+
+    pub(crate) fn from_msgpack_within(
+        bytes: &[u8],
+        ty: &Type,
+        budget: &mut Budget,
+    ) -> Result<Self> {
+        let mut reader = Reader { tokens: Tokens(bytes), budget: budget.rest() };
         let value = reader.value(ty, 0)?;
+        *budget = reader.budget;
         if reader.tokens.0.is_empty() { Ok(value) } else { Err(invalid("bytes follow the value")) }
     }
 }
@@ -66,7 +75,7 @@ impl<'a> Reader<'a> {
         for _ in 0..length {
             let key = utf8(self.key()?)?;
             let value = self.value(element, depth);
-            let value = value.map_err(|error| error.at(Step::Key(key.to_owned())))?;
+            let value = value.map_err(|error| error.at(Step::quoted_key(key)))?;
             entries.push((self.budget.string(key)?.into(), value));
         }
         Ok(Value::Map(Map::from_entries(entries)))
@@ -100,7 +109,9 @@ impl<'a> Reader<'a> {
         };
         self.budget.allocation(size_of::<Dynamic>())?;
         let ty = read_type(&mut Cursor::new(json)?, &mut self.budget, 0)?;
-        Ok(Dynamic { value: self.value(&ty, depth)?, ty }.into())
+        let value = self.value(&ty, depth)?;
+        self.budget.open_types(&ty, &value)?;
+        Ok(Dynamic { value, ty }.into())
     }
 
     fn unknown(&mut self, code: i8, payload: &[u8]) -> Result<Unknown> {

@@ -22,6 +22,23 @@ impl Type {
         write_type(&mut out, self);
         into_text(out)
     }
+
+    /// About the length of the JSON form.
+    pub(super) fn json_size(&self) -> usize {
+        r#"["list",]"#.len()
+            + match self {
+                Self::Bool | Self::Number | Self::String | Self::Dynamic => 0,
+                Self::List(element) | Self::Set(element) | Self::Map(element) => {
+                    element.json_size()
+                }
+                Self::Tuple(types) => types.iter().map(Self::json_size).sum(),
+                Self::Object(object) => {
+                    (object.iter().map(|(name, ty)| name.len() + ty.json_size()))
+                        .chain(object.optional.iter().map(String::len))
+                        .sum()
+                }
+            }
+    }
 }
 
 pub(super) fn read_type(json: &mut Cursor, budget: &mut Budget, depth: usize) -> Result<Type> {

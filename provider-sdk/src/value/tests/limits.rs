@@ -71,7 +71,7 @@ fn too_many_values_are_refused() {
 #[test]
 fn small_input_cannot_expand_without_end() {
     let json = format!("[{}{{}}]", "{},".repeat(10_000));
-    assert_refused(Value::from_json_lossy(json.as_bytes(), &objects(10, 60_000)), "512 MiB");
+    assert_refused(Value::from_json_lossy(json.as_bytes(), &objects(10, 60_000)), "384 MiB");
     let exponents = array(200_000, b"\xa61e4000");
-    assert_refused(Value::from_msgpack(&exponents, &ty("['list','number']")), "512 MiB");
+    assert_refused(Value::from_msgpack(&exponents, &ty("['list','number']")), "384 MiB");
 }

@@ -153,14 +153,20 @@ impl<'a> Source<'a> {
             marker => marker,
         };
         let (parameters, result) = (self.fields(body, "", false), self.ty(result));
+        let signature =
+            |parameters: &str| format!("pub fn {name}({parameters}) -> Result<{result}> {{");
+        let lines: Vec<_> = parameters.trim().lines().map(str::trim).collect();
+        let mut signature_line = signature(lines.join(" ").trim_end_matches(','));
+        if signature_line.len() > WIDTH || lines.len() > body.fields.len() {
+            signature_line = signature(&parameters);
+        }
         let unused = match &field_names(body)[..] {
             [] => String::new(),
             [only] => format!("    let _ = {only};\n"),
             all => format!("    let _ = ({});\n", all.join(", ")),
         };
         self.code += &format!(
-            "\n{comment}{marker}pub fn {name}({parameters}) -> Result<{result}> {{\n\
-             {unused}    Err(unwritten({name:?}))\n}}\n"
+            "\n{comment}{marker}{signature_line}\n{unused}    Err(unwritten({name:?}))\n}}\n"
         );
     }
 

@@ -50,3 +50,6 @@ mod data_sources {}
 
 #[doc = include_str!("../../docs/runtime-schemas.md")]
 mod runtime_schemas {}
+
+#[doc = include_str!("../../docs/porting.md")]
+mod porting {}

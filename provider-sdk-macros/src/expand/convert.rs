@@ -27,11 +27,16 @@ pub(super) fn read(field: &Field) -> TokenStream {
     read_with(field, &quote!(<#ty as __tf::Model>::from_value))
 }
 
+/// The way to a field's input that reports an unsupported type no second time.
+pub(super) fn gated(Field { ty, .. }: &Field) -> TokenStream {
+    quote!(<__TfGate as __tf::Inputs<#ty>>)
+}
+
 pub(super) fn read_input(field: &Field) -> TokenStream {
-    let ty = &field.ty;
+    let gated = gated(field);
     match field.words.has("computed") {
-        true => read_with(field, &quote!(<#ty as __tf::Model>::omittable_from_value)),
-        false => read_with(field, &quote!(<#ty as __tf::Model>::input_from_value)),
+        true => read_with(field, &quote!(#gated::READ_OMITTABLE)),
+        false => read_with(field, &quote!(#gated::READ)),
     }
 }
 

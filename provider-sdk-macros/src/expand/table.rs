@@ -6,9 +6,9 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprLit, Ident, Lit, LitStr};
 
-use super::convert::is_at_most_one;
+use super::convert::{gated, is_at_most_one};
 use super::{at, structs};
-use crate::parse::{Body, Field, Item, Word, Words};
+use crate::parse::{Body, Field, Item, Role, Word, Words};
 
 const FLAGS: [&str; 12] = [
     "optional",
@@ -159,7 +159,11 @@ pub(super) fn text_default(field: &Field) -> Option<&LitStr> {
 
 fn extras(item: &Item, field: &Field) -> Vec<TokenStream> {
     let Field { ty, words, .. } = field;
-    let present = quote!(<#ty as __tf::Model>::Present);
+    let gated = gated(field);
+    let present = match item.body {
+        Body::Struct if item.role != Role::Function => quote!(#gated::Present),
+        _ => quote!(<#ty as __tf::Model>::Present),
+    };
     let mut extras = Vec::from_iter(deprecation(words));
     let (mut checks, mut hooks) = (Vec::new(), Vec::new());
     for word in words.iter() {
@@ -175,14 +179,14 @@ fn extras(item: &Item, field: &Field) -> Vec<TokenStream> {
                 Some(text) => quote!(default: __tf::Some(__tf::Fallback::Text(#text))),
                 None => quote_spanned!(span=> default: __tf::Some(__tf::Fallback::Expression(|| {
                     let __default: #present = #value;
-                    <#ty as __tf::Model>::present_to_tree(&__default)
+                    #gated::WRITE(&__default)
                 }))),
             }),
             "default_with" => extras.push(quote_spanned!(span=> default: __tf::Some(
                 __tf::Fallback::Derived(|__config| __tf::default_from::<Self, #present>(__config, #value))
             ))),
             "replace_if" => extras.push(quote_spanned!(span=> replace_if: __tf::Some(
-                |__prior, __desired| __tf::replace_if(__prior, __desired, <#ty as __tf::Model>::input_from_value, #value)
+                |__prior, __desired| __tf::replace_if(__prior, __desired, #gated::READ, #value)
             ))),
             "plan" => {
                 let attr = structs::constant_name(field);

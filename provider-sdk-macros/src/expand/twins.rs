@@ -56,14 +56,11 @@ impl<'a> Twin<'a> {
         let (model, ident, name) = (&item.ident, &self.ident, self.ident.to_string());
         let positions = self.fields.iter().map(|(position, ..)| position);
         let types = distinct(self.fields.iter().map(|(.., ty)| ty));
-        // Assuming this keeps an unsupported type from being reported here again.
-        let models = distinct(self.fields().map(|field| &field.ty));
-        let models = quote!(#(for<'__a> #models: __tf::Model,)*);
         let idents: Vec<_> = self.fields().map(|field| &field.ident).collect();
         let names = idents.iter().map(|ident| ident.unraw().to_string());
         quote! {
             #[automatically_derived]
-            impl __tf::Clone for #ident where #models #(for<'__a> #types: __tf::Clone),* {
+            impl __tf::Clone for #ident where #(for<'__a> #types: __tf::Clone),* {
                 #[inline]
                 fn clone(&self) -> Self {
                     Self { #(#idents: __tf::Clone::clone(&self.#idents)),* }
@@ -71,7 +68,7 @@ impl<'a> Twin<'a> {
             }
 
             #[automatically_derived]
-            impl __tf::fmt::Debug for #ident where #models #(for<'__a> #types: __tf::fmt::Debug),* {
+            impl __tf::fmt::Debug for #ident where #(for<'__a> #types: __tf::fmt::Debug),* {
                 #[inline]
                 fn fmt(&self, __f: &mut __tf::fmt::Formatter<'_>) -> __tf::fmt::Result {
                     __tf::debug_fields(__f, #name, #model::__TF_FIELDS, &[#((#positions, #names, &self.#idents)),*])
@@ -88,20 +85,21 @@ fn distinct<T: ToTokens>(types: impl Iterator<Item = T>) -> Vec<T> {
 
 pub(super) fn input(item: &Item) -> Input {
     let (model, vis, support) = (&item.ident, &item.vis, support(item));
-    let last = item.fields.iter().rfind(|field| !field.is_computed_only()).map(|f| &f.ident);
-    let mut twin = Twin::new(item, "Input", |field @ Field { ty, .. }| {
-        match field.words.has("computed") {
+    let mut twin =
+        Twin::new(item, "Input", |field @ Field { ty, .. }| match field.words.has("computed") {
             true if field.is_computed_only() => None,
-            true => Some(
-                quote!(#support::Option<<<#ty as #support::Model>::Present as #support::Model>::Input>),
-            ),
-            // The last field decides whether the struct is `Sized`.
-            false if last == Some(&field.ident) => Some(quote! {
-                <#support::Either<{ <#ty as #support::Model>::IS_MODEL }> as #support::InputOf<#ty>>::Input
-            }),
-            false => Some(quote!(<#ty as #support::Model>::Input)),
+            true => Some(quote!(#support::OmittableOf<#model, #ty>)),
+            false => Some(quote!(#support::InputOf<#model, #ty>)),
+        });
+    let gated = distinct(twin.fields().map(|field| &field.ty));
+    let gate = quote! {
+        type __TfGate = __tf::Gate<{ #(<#gated as __tf::Model>::IS_MODEL &)* true }>;
+
+        #[automatically_derived]
+        impl __tf::Gated for #model {
+            type Gate = __TfGate;
         }
-    });
+    };
     let computed = Twin::new(item, "Computed", |field @ Field { ty, .. }| {
         field.words.has("computed").then(|| quote!(#ty))
     });
@@ -123,6 +121,7 @@ pub(super) fn input(item: &Item) -> Input {
         let (computed_ident, decided) =
             (&computed.ident, computed.fields().map(|field| &field.ident));
         let hidden = quote! {
+            #gate
             #traits
 
             #[automatically_derived]
@@ -148,6 +147,7 @@ pub(super) fn input(item: &Item) -> Input {
     let pick = quote!(<__TfChoice as __tf::Pick<#model, #ident>>);
     let hidden = quote! {
         type __TfChoice = __tf::Either<{ #model::__TF_SCHEMA.is_own_input() }>;
+        #gate
         #definition
         #traits
 

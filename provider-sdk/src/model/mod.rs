@@ -4,6 +4,7 @@ mod collections;
 mod custom;
 mod duration;
 mod ecosystem;
+mod input;
 mod json;
 mod mac_address;
 mod object;
@@ -31,9 +32,10 @@ pub(crate) mod support {
         convert_from, convert_into, custom_meaning, display_text, enum_meaning, parse_text,
         read_enum,
     };
+    pub use super::input::{Gate, Gated, InputOf, Inputs, OmittableOf};
     pub use super::object::{
-        Either, InputOf, Pick, attribute, attribute_of_one, chosen_variant, debug_fields,
-        default_from, expect_object, list_of_one, object_value, timeout_field, variant_value,
+        Either, Pick, attribute, attribute_of_one, chosen_variant, debug_fields, default_from,
+        expect_object, list_of_one, object_value, timeout_field, variant_value,
     };
     pub use super::traits::FromInput;
     pub use super::typed_path::{attr, attr_of_one};

@@ -144,13 +144,3 @@ impl<M, Twin> Pick<M, Twin> for Either<false> {
         twin(input)
     }
 }
-
-/// Names `T::Input` through a constant that fails if `T` is no model. The compiler then gives up on
-/// the type, and does not report it again wherever its struct must be `Sized`.
-pub trait InputOf<T> {
-    type Input;
-}
-
-impl<T: Model, const IS_MODEL: bool> InputOf<T> for Either<IS_MODEL> {
-    type Input = T::Input;
-}

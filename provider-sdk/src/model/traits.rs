@@ -43,22 +43,6 @@ pub trait Model: Sized + 'static {
     #[doc(hidden)]
     fn to_tree(&self) -> Value;
 
-    // Generated code calls these two as methods, so that an unsupported type gives one error.
-
-    /// Reads the input of an optional, computed field, which is unknown in a plan if omitted.
-    #[doc(hidden)]
-    fn omittable_from_value(value: &Value) -> Result<Option<<Self::Present as Model>::Input>> {
-        if value.is_null() || value.is_unknown() {
-            return Ok(None);
-        }
-        Self::Present::input_from_value(value).map(Some)
-    }
-
-    #[doc(hidden)]
-    fn present_to_tree(present: &Self::Present) -> Value {
-        present.to_tree()
-    }
-
     /// Writes a value.
     ///
     /// # Errors

@@ -100,6 +100,16 @@ impl<M, T: Model> Attr<M, T> {
         }
     }
 
+    /// The attributes that this stands for: itself, or the fields of a flattened struct.
+    pub(crate) fn paths(self) -> Vec<Path> {
+        match (self.end, T::SHAPE.kind, Path::from(self)) {
+            (End::Flattened, Kind::Object(schema), path) => {
+                schema.fields.iter().map(|field| path.clone().attribute(field.name)).collect()
+            }
+            (.., path) => vec![path],
+        }
+    }
+
     /// What to put where, so that this path has `value`.
     pub(crate) fn assignments(self, value: &T) -> Result<Vec<(Path, Value)>> {
         let (end, path) = (self.end, Path::from(self));

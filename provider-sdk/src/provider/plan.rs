@@ -93,11 +93,14 @@ impl<M> Plan<M> {
     }
 
     /// Whether the user asks for something else at `attr` than there is, or for something unknown.
-    pub fn changes<T>(&self, attr: Attr<M, T>) -> bool {
-        let path = attr.into();
+    pub fn changes<T: Model>(&self, attr: Attr<M, T>) -> bool {
+        attr.paths().iter().any(|path| self.changes_at(path))
+    }
+
+    fn changes_at(&self, path: &Path) -> bool {
         let [desired, prior] = [self.own(&self.scope.plan.desired), &self.scope.prior]
-            .map(|object| object.get(&path).unwrap_or(&NULL));
-        self.scope.schema.locate(&path).is_some_and(|(field, shape)| {
+            .map(|object| object.get(path).unwrap_or(&NULL));
+        self.scope.schema.locate(path).is_some_and(|(field, shape)| {
             let field = crate::schema::Field { shape, ..*field };
             !equivalent_field(&field, desired, prior, Scope::Configured)
         })
@@ -115,8 +118,8 @@ impl<M> Plan<M> {
     ///
     /// # Errors
     /// If an index lies past the end of its list.
-    pub fn set_unknown<T>(&self, attr: Attr<M, T>) -> Result<()> {
-        self.set_at(&attr.into(), Value::UNKNOWN)
+    pub fn set_unknown<T: Model>(&self, attr: Attr<M, T>) -> Result<()> {
+        attr.paths().iter().try_for_each(|path| self.set_at(path, Value::UNKNOWN))
     }
 
     /// Replaces the resource, because of the value at `path`. No later hook can undo that.

@@ -154,8 +154,8 @@ pub struct Changes<R> {
 impl<R> Changes<R> {
     /// Whether the value at `attr` means something else than before. A write-only value counts as
     /// changed whenever it is set.
-    pub fn has<T>(&self, attr: Attr<R, T>) -> bool {
-        self.has_at(&attr.into())
+    pub fn has<T: crate::Model>(&self, attr: Attr<R, T>) -> bool {
+        attr.paths().iter().any(|path| self.has_at(path))
     }
 
     /// The same for an untyped path.

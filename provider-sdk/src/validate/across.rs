@@ -41,6 +41,10 @@ fn find(pattern: &str, value: &Value) -> Result<Vec<Path>> {
     paths.map_err(|error| Error::new(format!("the pattern `{pattern}`: {}", error.message())))
 }
 
+fn is_empty(value: &Value) -> bool {
+    matches!(value, Value::List(_) | Value::Set(_) | Value::Map(_)) && value.children().count() == 0
+}
+
 /// A value with something in every place that a pattern can name.
 fn sample(shape: &Shape) -> Value {
     match shape.kind {
@@ -69,6 +73,8 @@ impl Across {
                     (Some((field, _)), Some(Step::Attribute(_)), Some(parent)) => {
                         is_set(field, config.get(&parent)?)
                     }
+                    // Without a schema, that cannot be told from an empty attribute.
+                    _ if shape.nested().is_none() && is_empty(value) => Some(false),
                     _ => (!value.is_unknown()).then(|| !value.is_null()),
                 };
                 tally.add(is_set);

@@ -1,22 +1,16 @@
 //! gRPC over one HTTP/2 connection. Messages pass through as bytes.
 
-use std::convert::Infallible;
-use std::pin::Pin;
+use std::future::poll_fn;
+use std::io::Cursor;
 use std::sync::Arc;
 
-use bytes::{Buf, BufMut, Bytes};
-use hyper::body::Incoming;
-use hyper::header::{CONTENT_TYPE, HeaderValue};
-use hyper::server::conn::http2;
-use hyper::service::service_fn;
-use hyper::{Request, Response};
-use hyper_util::rt::{TokioExecutor, TokioIo};
-use tokio::sync::Notify;
-use tokio_stream::wrappers::ReceiverStream;
-use tokio_stream::{Stream, StreamExt};
-use tonic::body::Body;
-use tonic::codec::{BufferSettings, DecodeBuf, Decoder, EncodeBody, EncodeBuf, Encoder};
-use tonic::{Code, Status, Streaming};
+use bytes::buf::Chain;
+use bytes::{Buf, Bytes, BytesMut};
+use h2::server::SendResponse;
+use h2::{Reason, RecvStream, SendStream};
+use http::header::{CONTENT_TYPE, HeaderName, HeaderValue};
+use http::{HeaderMap, Request, Response};
+use tokio::sync::{Notify, mpsc};
 
 use super::listener::Connection;
 use crate::server::backend::{Backend, Instance, Protocol, Reply};
@@ -24,7 +18,15 @@ use crate::server::backend::{Backend, Instance, Protocol, Reply};
 /// The largest request, in bytes; the same as in Go providers.
 pub(super) const MAX_REQUEST: usize = 256 << 20;
 
-type Messages = Pin<Box<dyn Stream<Item = Bytes> + Send>>;
+/// Before each message stand a byte that says whether it is compressed, and its length.
+const PREFIX: usize = 5;
+
+const STATUS: HeaderName = HeaderName::from_static("grpc-status");
+const OK: HeaderValue = HeaderValue::from_static("0");
+const UNIMPLEMENTED: HeaderValue = HeaderValue::from_static("12");
+
+/// A message behind its prefix.
+type Framed = Chain<Cursor<[u8; PREFIX]>, Bytes>;
 
 /// Answers the calls of a connection.
 #[derive(Clone)]
@@ -41,104 +43,131 @@ impl Service {
         Self { backend: backend.clone(), instance: backend.instance(), shutdown: Arc::default() }
     }
 
-    pub(super) async fn serve(self, connection: Connection) -> hyper::Result<()> {
-        let answer = service_fn(move |request| {
-            let service = self.clone();
-            async move { Ok::<_, Infallible>(respond(service.call(request).await)) }
-        });
-        http2::Builder::new(TokioExecutor::new())
-            .auto_date_header(false)
+    pub(super) async fn serve(self, connection: Connection) -> Result<(), h2::Error> {
+        let mut connection = h2::server::Builder::new()
             // Terraform's `-parallelism` is the only limit, and it may cancel all calls at once.
-            .max_concurrent_streams(None)
             .max_pending_accept_reset_streams(usize::MAX)
             // Requests are read as they arrive, so wide windows cost no memory.
-            .initial_stream_window_size(16 << 20)
+            .initial_window_size(16 << 20)
             .initial_connection_window_size(64 << 20)
             .max_frame_size(1 << 20)
-            .serve_connection(TokioIo::new(connection), answer)
-            .await
+            .max_header_list_size(16 << 10)
+            .handshake(connection)
+            .await?;
+        while let Some((request, response)) = connection.accept().await.transpose()? {
+            tokio::spawn(self.clone().answer(request, response));
+        }
+        Ok(())
+    }
+
+    /// An error means that the client no longer listens, and drops the call.
+    async fn answer(
+        self,
+        request: Request<RecvStream>,
+        mut response: SendResponse<Framed>,
+    ) -> Result<(), h2::Error> {
+        let mut head = Response::new(());
+        head.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
+        let mut body = match self.call(request).await {
+            // The head waits for the message, so that they leave in one write with the trailers.
+            Some(Reply::One(reply)) => {
+                let message = tokio::select! {
+                    biased;
+                    message = reply => message,
+                    reset = poll_fn(|cx| response.poll_reset(cx)) => return Err(reset?.into()),
+                };
+                let mut body = response.send_response(head, false)?;
+                body.send_data(frame(message)?, false)?;
+                body
+            }
+            Some(Reply::Many(messages)) => {
+                stream(messages, response.send_response(head, false)?).await?
+            }
+            None => {
+                let reason = HeaderValue::from_static("this provider has no such RPC");
+                head.headers_mut().insert(STATUS, UNIMPLEMENTED);
+                head.headers_mut().insert("grpc-message", reason);
+                return response.send_response(head, true).map(drop);
+            }
+        };
+        body.send_trailers(HeaderMap::from_iter([(STATUS, OK)]))
     }
 
     /// Gives `None` if there is no such RPC.
-    async fn call(self, request: Request<Incoming>) -> Option<Messages> {
+    async fn call(self, request: Request<RecvStream>) -> Option<Reply> {
         let (head, body) = request.into_parts();
         let (protocol, method) = match head.uri.path().rsplit_once('/')? {
             ("/tfplugin6.Provider", method) => (Protocol::V6, method),
             ("/tfplugin5.Provider", method) => (Protocol::V5, method),
             ("/plugin.GRPCController", "Shutdown") => {
                 self.shutdown.notify_one();
-                return Some(Box::pin(tokio_stream::once(Bytes::new())));
+                return Some(Reply::One(Box::pin(async { Bytes::new() })));
             }
             _ => return None,
         };
         if !self.backend.protocols().contains(&protocol) {
             return None;
         }
-        Some(match self.instance.call(protocol, method, receive(body).await)? {
-            // Awaited here, so that headers, message and trailers leave in one write.
-            Reply::One(reply) => Box::pin(tokio_stream::once(reply.await)),
-            Reply::Many(replies) => Box::pin(ReceiverStream::new(replies)),
-        })
+        self.instance.call(protocol, method, receive(body).await)
     }
 }
 
 /// Reads a request's one message. One that is too large is refused by its length prefix.
-async fn receive(body: Incoming) -> Result<Bytes, String> {
-    let mut messages = Streaming::new_request(PassThrough, body, None, Some(MAX_REQUEST));
-    let reason = |status: Status| match status.code() {
-        Code::OutOfRange => format!("the request is over the limit of {} MiB", MAX_REQUEST >> 20),
-        _ => format!("the request is cut short or malformed: {}", status.message()),
-    };
-    let message = messages.message().await.map_err(reason)?;
-    match (message, messages.message().await.map_err(reason)?) {
-        (Some(message), None) => Ok(message),
-        _ => Err("the request does not hold exactly one message".to_owned()),
+async fn receive(mut body: RecvStream) -> Result<Bytes, String> {
+    let malformed = |how: &str| format!("the request is cut short or malformed: {how}");
+    let not_one = || "the request does not hold exactly one message".to_owned();
+    let (mut received, mut size) = (BytesMut::new(), None);
+    while let Some(chunk) = body.data().await {
+        let chunk = chunk.map_err(|error| malformed(&error.to_string()))?;
+        // This fails only for more than was received.
+        let _ = body.flow_control().release_capacity(chunk.len());
+        received.extend_from_slice(&chunk);
+        if let (None, Some(mut prefix)) = (size, received.get(..PREFIX)) {
+            let (is_compressed, length) = (prefix.get_u8() != 0, prefix.get_u32() as usize);
+            if is_compressed {
+                return Err(malformed("it is compressed"));
+            }
+            if length > MAX_REQUEST {
+                return Err(format!("the request is over the limit of {} MiB", MAX_REQUEST >> 20));
+            }
+            received.reserve((PREFIX + length).saturating_sub(received.len()));
+            size = Some(PREFIX + length);
+        }
+        if size.is_some_and(|size| received.len() > size) {
+            return Err(not_one());
+        }
+    }
+    match size == Some(received.len()) {
+        true => Ok(received.freeze().slice(PREFIX..)),
+        false if received.is_empty() => Err(not_one()),
+        false => Err(malformed("it ends before its message does")),
     }
 }
 
-fn respond(messages: Option<Messages>) -> Response<Body> {
-    let Some(messages) = messages else {
-        return Status::unimplemented("this provider has no such RPC").into_http();
-    };
-    // Replies have no limit: refusing one could lose the state of an object that now exists.
-    let body = EncodeBody::new_server(PassThrough, messages.map(Ok), None, <_>::default(), None);
-    let mut response = Response::new(Body::new(body));
-    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
-    response
-}
-
-struct PassThrough;
-
-impl PassThrough {
-    /// Buffers grow to a message's size in one step, so they start out small.
-    fn buffers() -> BufferSettings {
-        BufferSettings::new(512, 32 << 10)
+/// Sends each message once the client has room, so that a slow client holds the provider up.
+async fn stream(
+    mut messages: mpsc::Receiver<Bytes>,
+    mut body: SendStream<Framed>,
+) -> Result<SendStream<Framed>, h2::Error> {
+    loop {
+        let message = tokio::select! {
+            biased;
+            reset = poll_fn(|cx| body.poll_reset(cx)) => return Err(reset?.into()),
+            message = messages.recv() => message,
+        };
+        let Some(message) = message else { return Ok(body) };
+        body.reserve_capacity(1);
+        while body.capacity() == 0 {
+            poll_fn(|cx| body.poll_capacity(cx)).await.ok_or(Reason::CANCEL)??;
+        }
+        body.send_data(frame(message)?, false)?;
     }
 }
 
-impl Decoder for PassThrough {
-    type Item = Bytes;
-    type Error = Status;
-
-    fn decode(&mut self, source: &mut DecodeBuf<'_>) -> Result<Option<Bytes>, Status> {
-        Ok(Some(source.copy_to_bytes(source.remaining())))
-    }
-
-    fn buffer_settings(&self) -> BufferSettings {
-        Self::buffers()
-    }
-}
-
-impl Encoder for PassThrough {
-    type Item = Bytes;
-    type Error = Status;
-
-    fn encode(&mut self, message: Bytes, target: &mut EncodeBuf<'_>) -> Result<(), Status> {
-        target.put_slice(&message);
-        Ok(())
-    }
-
-    fn buffer_settings(&self) -> BufferSettings {
-        Self::buffers()
-    }
+/// Replies have no limit but gRPC's own: refusing one could lose the state of an object that now
+/// exists.
+fn frame(message: Bytes) -> Result<Framed, h2::Error> {
+    let length = u32::try_from(message.len()).map_err(|_| Reason::INTERNAL_ERROR)?;
+    let [a, b, c, d] = length.to_be_bytes();
+    Ok(Cursor::new([0, a, b, c, d]).chain(message))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use h2::SendStream;
 use h2::client::{ResponseFuture, SendRequest};
-use hyper::Request;
+use http::Request;
 use p521::ecdsa::signature::Signer as _;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;

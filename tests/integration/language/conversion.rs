@@ -8,6 +8,7 @@ use provider_sdk::{Model, Partial};
 
 use super::models::nesting::{Blocks, Endpoint, Labels, MoreLabels, Nested, Source};
 use super::models::types::{Collections, Policy, Scalars};
+use super::models::words::{Disk, Words};
 
 fn value<M: Model>(json: &str) -> Value {
     Value::from_json(json.as_bytes(), &M::value_type()).unwrap()
@@ -120,4 +121,11 @@ fn a_serde_type_can_be_a_dynamic_value() {
     let policy = Policy { allow: vec!["read".into()], weight: 2 };
     let value = Dynamic::from_serde(&policy).unwrap().to_value().unwrap();
     assert_eq!(Dynamic::from_value(&value).unwrap().to_serde(), Ok(policy));
+}
+
+#[test]
+fn an_input_prints_no_secret() {
+    let given = value::<Words>(r#"{"disks": [{"name": "d", "passphrase": "Hunter"}]}"#);
+    let disk = Config::<Words>::new(given).get_at::<Disk>(&path("disks[0]")).unwrap();
+    assert_eq!(format!("{disk:?}"), r#"Known(DiskInput { name: "d", passphrase: (sensitive) })"#);
 }

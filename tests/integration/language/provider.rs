@@ -6,7 +6,7 @@ use std::time::Duration;
 use provider_sdk::prelude::*;
 
 use super::models::concepts::{Ping, Ticket, Zone, join};
-use super::models::nesting::{Blocks, Nested};
+use super::models::nesting::{Blocks, Mounts, Nested};
 use super::models::rules::{Checked, Legacy, Related, Secretive};
 use super::models::types::{Collections, Customs, Scalars};
 use super::models::words::{Account, Words};
@@ -50,6 +50,7 @@ pub fn server() -> Server<Lang> {
         .resource::<Customs>()
         .resource::<Nested>()
         .resource::<Blocks>()
+        .resource::<Mounts>()
         .resource::<Words>()
         .resource::<Account>()
         .resource::<Checked>()

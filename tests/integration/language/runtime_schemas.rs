@@ -65,7 +65,8 @@ fn server() -> Server<String> {
         Field::new("secret", Shape::STRING.or_null().write_only()),
         Field::new("rule", Shape::set(Shape::object(rule))).block().max_items(2),
         Field::new("id", Shape::STRING).computed().stable(),
-    ]);
+    ])
+    .validate(provider_sdk::validate::at_most_one_of(["old", "rule"]));
     let lookup = Schema::new([
         Field::new("any", Shape::DYNAMIC),
         Field::new("id", Shape::STRING).computed(),
@@ -110,6 +111,12 @@ fn is_validated_like_a_derived_one() {
       resource hand_record b {
         name = "b"
         size = 1.5          #! must be a whole number
+        old  = true
+      }
+      resource hand_record c { #! at most one of `old` and `rule`
+        name = "c"
+        old  = true
+        rule {}
       }"#;
     let failure = Workspace::new(server()).config(config).try_validate().unwrap_err();
     assert_marked(config, failure.errors());

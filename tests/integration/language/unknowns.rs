@@ -1,13 +1,14 @@
 //! A rule about an unknown value waits until the value is known.
 
-use provider_sdk_testing::{Cli, Workspace};
+use provider_sdk_testing::{Action, Cli, Workspace};
+use serde_json::json;
 
 use super::marks::{assert_marked, assert_marked_anywhere};
 use super::provider::server;
 
 const LATER: &str = r#"
   resource terraform_data later {
-    input = { none = null, text = "B", zero = 0, hosts = ["a", "b", "c"], pair = { b = "b" } }
+    input = { none = null, text = "B", zero = 0, hosts = ["a", "b", "c"], mount = { path = "b" } }
   }
   locals { later = terraform_data.later.output }"#;
 
@@ -115,38 +116,43 @@ fn rules_are_checked_at_apply() {
 }
 
 #[test]
-fn a_null_element_is_refused_at_its_index_and_an_unknown_one_plans() {
+fn a_null_element_is_refused_at_its_index() {
     let config = r#"
-      resource lang_related a {
-        others = [
-          { host = "a" },
-          null,                 #! `others[1]`: must not be null
+      resource lang_mounts a {
+        list = [
+          { path = "a" },
+          null,           #! `list[1]`: must not be null
+          local.later.mount,
         ]
-        pair_set = [null]       #! must not be null
-        pair_map = {
-          x = null              #! `pair_map["x"]`: must not be null
+        set = [null]      #! must not be null
+        map = {
+          x = null        #! `map["x"]`: must not be null
         }
-      }
-      resource lang_every_word a {
-        name  = "a"
-        disks = [null]          #! `disks[0]`: must not be null
+        sparse = [null]
       }"#;
     let mut tf = workspace(Cli::terraform(), config);
     assert_marked(config, tf.try_validate().unwrap_err().errors());
+}
 
-    let state = tf
-        .config(
-            r#"resource lang_related a {
-              pair_set = [{ a = "a" }, local.later.pair]
-              pair_map = { x = local.later.pair }
-            }
-            resource lang_nested a {
-              list   = [{ host = "a" }, [{ host = "b" }][local.later.zero]]
-              sparse = [null, local.later.none]
-            }"#,
+#[test]
+fn an_unknown_element_plans_as_a_possible_replacement() {
+    let config = |element: &str| {
+        format!(
+            r#"resource terraform_data later {{ input = {{ mount = {{ path = {element:?} }} }} }}
+            locals {{ mount = terraform_data.later.output.mount }}
+            resource lang_mounts list {{ list = [{{ path = "a" }}, local.mount] }}
+            resource lang_mounts set {{ set = [{{ path = "a" }}, local.mount] }}
+            resource lang_mounts map {{ map = {{ x = local.mount }} }}
+            resource lang_mounts sparse {{ sparse = [null, local.mount] }}"#
         )
-        .apply();
-    assert_eq!(state.get("lang_related.a.pair_map[\"x\"].b"), "b");
-    assert_eq!(state.get("lang_nested.a.list[1].host"), "b");
-    assert!(state.get("lang_nested.a.sparse[1]").is_null());
+    };
+    for cli in Cli::both() {
+        let mut tf = Workspace::on(cli, server());
+        assert_eq!(tf.config(config("b")).apply().get("lang_mounts.list.list[1].path"), "b");
+        let state = tf.config(config("c")).apply();
+        for name in ["list", "set", "map", "sparse"] {
+            assert_eq!(tf.action(&format!("lang_mounts.{name}")), Action::Replace, "{name}");
+        }
+        assert_eq!(state.get("lang_mounts.sparse.sparse"), json!([null, {"path": "c"}]));
+    }
 }

@@ -62,3 +62,13 @@ fn ephemeral_resources_and_actions_take_the_same_language() {
     tf.invoke("action.lang_ping.a");
     assert!(tf.warning("Pinged").contains("1 times"));
 }
+
+#[test]
+fn a_flattened_struct_changes_only_with_its_own_fields() {
+    let mut tf = Workspace::new(server());
+    tf.config("resource lang_nested a {}").apply();
+    tf.config("resource lang_nested a { nothing = {} }").plan();
+    assert_eq!(tf.warnings(), []);
+    tf.config("resource lang_nested a { note = \"a\" }").plan();
+    tf.warning("Relabelled");
+}

@@ -125,4 +125,25 @@ pub struct Counted {
     pub single: Endpoint,
 }
 
-echo!(Nested, Blocks);
+#[derive(Resource)]
+pub struct Mounts {
+    list: Option<Vec<Mount>>,
+    set: Option<Set<Mount>>,
+    map: Option<BTreeMap<String, Mount>>,
+    sparse: Option<Vec<Option<Mount>>>,
+}
+
+#[derive(Object)]
+pub struct Mount {
+    #[tf(replace)]
+    path: String,
+}
+
+echo!(Blocks, Mounts);
+
+echo!(Nested => Into::into, async fn plan(_: Option<&Lang>, plan: Plan<Self>) -> Result<()> {
+    if !plan.is_create() && !plan.is_destroy() && plan.changes(Self::LABELS) {
+        plan.context.warn("Relabelled", "A flattened field changes.");
+    }
+    Ok(())
+});

@@ -173,21 +173,44 @@ impl<C: Send + Sync + 'static> Server<C> {
     }
 
     /// Finds what only the assembled provider shows, such as two types of one name or a default
-    /// that its own validator refuses. Terraform gets the same errors when it asks for the schema.
+    /// that its own validator refuses. Terraform gets the same errors when it asks for the schema,
+    /// except that it meets a validator's invalid pattern only when a value is checked.
     ///
     /// # Errors
     /// Each such mistake.
     pub fn check(&self) -> Result<(), Diagnostics> {
         let mut found = self.registry.check();
+        found.extend(self.registry.check_validators());
         if self.protocols == [Protocol::V5] {
             found.extend(super::rpc::check_protocol_5(&self.registry));
         }
         if found.is_empty() { Ok(()) } else { Err(found) }
     }
 
+    /// The schemas as JSON, with what Terraform's own lack: defaults, allowed values, causes of
+    /// replacement, import forms and upgrades. `cargo provider docs` and `diff` read it.
+    ///
+    /// # Errors
+    /// As [`check`](Self::check).
+    pub fn describe(self) -> Result<String, Diagnostics> {
+        self.check()?;
+        Ok(self.into_service().describe())
+    }
+
     /// Serves Terraform until it is done: all that `main` needs to do. With the argument `-debug`,
-    /// it prints how to attach Terraform and serves until Ctrl-C.
+    /// it prints how to attach Terraform and serves until Ctrl-C. With `--describe`, it prints
+    /// [`describe`](Self::describe) and ends.
     pub fn serve(self) -> ExitCode {
+        if std::env::args_os().nth(1).is_some_and(|argument| argument == "--describe") {
+            return match self.describe() {
+                Ok(json) => io::Write::write_all(&mut io::stdout(), json.as_bytes())
+                    .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS),
+                Err(faults) => {
+                    eprintln!("{faults}");
+                    ExitCode::FAILURE
+                }
+            };
+        }
         transport::serve(self.into_service())
     }
 

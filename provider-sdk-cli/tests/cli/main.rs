@@ -1,1 +1,10 @@
 //! `cargo provider`, run as its users run it.
+
+mod describe;
+mod diff;
+mod docs;
+mod journey;
+mod new;
+mod port;
+mod shop;
+mod support;

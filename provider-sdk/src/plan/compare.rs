@@ -11,8 +11,12 @@ use crate::value::Value;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
     Whole,
+    /// All, of a plan: what the template has as unknown may be anything.
+    Planned,
     /// Those that the user sets. An optional, computed field counts if the template has it.
     Configured,
+    /// The same, and in the same spelling.
+    Verbatim,
     /// Those that only the user sets.
     Explicit,
     /// The `key` fields.
@@ -22,13 +26,30 @@ pub(crate) enum Scope {
 }
 
 impl Scope {
+    /// Whether a template of this shape may leave fields open, and so fit candidates that differ.
+    pub(super) fn is_open(self, shape: &Shape) -> bool {
+        match self {
+            Self::Planned => shape.has(Contents::COMPUTED),
+            Self::Configured | Self::Verbatim => shape.has(Contents::OPTIONAL_COMPUTED),
+            _ => false,
+        }
+    }
+
+    fn may_leave_open(self, field: &Field) -> bool {
+        match self {
+            Self::Whole => false,
+            Self::Planned => field.is_computed(),
+            _ => field.is_optional_computed(),
+        }
+    }
+
     /// The scope inside `field`, unless this scope passes it over.
     fn enter(self, field: &Field) -> Option<Self> {
         match self {
             _ if field.shape.write_only || field.is(Words::TIMEOUTS) => None,
-            Self::Whole => Some(self),
+            Self::Whole | Self::Planned => Some(self),
             _ if field.is_computed_only() => None,
-            Self::Configured => Some(self),
+            Self::Configured | Self::Verbatim => Some(self),
             Self::Explicit => (!field.is_computed()).then_some(self),
             Self::Key => field.is(Words::KEY).then_some(Self::Explicit),
             Self::Replace => field.is(Words::REPLACE).then_some(Self::Configured),
@@ -39,10 +60,14 @@ impl Scope {
 /// Whether `value` means what `template` does. An unknown value is like nothing, not even itself.
 pub(crate) fn equivalent(shape: &Shape, template: &Value, value: &Value, scope: Scope) -> bool {
     if template.is_unknown() || value.is_unknown() {
-        return false;
+        return scope == Scope::Planned && template.is_unknown();
     }
     if template.is_null() || value.is_null() {
         return template.is_null() && value.is_null();
+    }
+    if scope == Scope::Verbatim && (shape.meaning.is_some() || matches!(shape.kind, Kind::Dynamic))
+    {
+        return !template.has_unknown() && template == value;
     }
     if let Some(meaning) = shape.meaning
         && let Some(canonical) = meaning.canonical
@@ -88,8 +113,8 @@ pub(crate) fn equivalent_field(
     scope: Scope,
 ) -> bool {
     let Some(scope) = scope.enter(field) else { return true };
-    scope != Scope::Whole && field.is_computed() && template.is_null()
-        || is_absent(field, template) && is_absent(field, value)
+    !matches!(scope, Scope::Whole | Scope::Planned) && field.is_computed() && template.is_null()
+        || scope != Scope::Verbatim && is_absent(field, template) && is_absent(field, value)
         || equivalent(field.shape, template, value, scope)
 }
 
@@ -135,15 +160,19 @@ pub(super) struct Fingerprint {
     pub(super) scope: Scope,
     /// Whether to leave out custom types, whose equal values may hash apart.
     pub(super) loose: bool,
-    /// Which of the outermost object's optional, computed fields count, as [`set_fields`] gives.
+    /// Which of the outermost object's open fields count, as [`set_fields`] gives.
     pub(super) set_fields: u64,
 }
 
-/// A bit for each optional, computed field that `object` has, of the first 64.
-pub(super) fn set_fields(shape: &Shape, object: &Value) -> u64 {
+/// A bit for each field that `object` might leave open and does not, of the first 64.
+pub(super) fn set_fields(shape: &Shape, object: &Value, scope: Scope) -> u64 {
     let Kind::Object(schema) = shape.kind else { return 0 };
-    let fields = schema.fields.iter().filter(|field| field.is_optional_computed()).take(64);
-    fields.enumerate().map(|(bit, f)| u64::from(!object.attr(f.name).is_null()) << bit).sum()
+    let fields = schema.fields.iter().filter(|field| scope.may_leave_open(field)).take(64);
+    let is_set = |value: &Value| match scope {
+        Scope::Planned => !value.has_unknown(),
+        _ => !value.is_null(),
+    };
+    fields.enumerate().map(|(bit, f)| u64::from(is_set(object.attr(f.name))) << bit).sum()
 }
 
 impl Fingerprint {
@@ -161,14 +190,23 @@ impl Fingerprint {
         if let Some(meaning) = shape.meaning
             && let Some(canonical) = meaning.canonical
         {
-            if !(self.loose && meaning.same.is_some()) {
-                canonical(value).as_ref().unwrap_or(value).hash(hasher);
+            if self.loose && meaning.same.is_some() {
+                return;
+            }
+            match canonical(value).as_ref().unwrap_or(value) {
+                // Most types that keep their spelling ignore just this much, and so need no search.
+                Value::String(text) if meaning.same.is_some() => {
+                    text.trim().trim_end_matches(['.', '/']).to_lowercase().hash(hasher);
+                }
+                other => other.hash(hasher),
             }
             return;
         }
         match shape.kind {
             Kind::Bool | Kind::Number | Kind::String => value.hash(hasher),
             Kind::Dynamic => {}
+            // Their elements can move, come and go without a replacement.
+            Kind::List(_) | Kind::Set(_) | Kind::Map(_) if self.scope == Scope::Replace => {}
             Kind::Set(element) => {
                 let hashes = value.children().map(|item| inner.of(element, item));
                 hashes.fold(0, u64::wrapping_add).hash(hasher);
@@ -177,8 +215,8 @@ impl Fingerprint {
                 let mut set_fields = self.set_fields;
                 for field in schema.fields {
                     let mut counts = true;
-                    if field.is_optional_computed() {
-                        counts = self.scope == Scope::Whole || set_fields & 1 == 1;
+                    if self.scope.may_leave_open(field) {
+                        counts = set_fields & 1 == 1;
                         set_fields >>= 1;
                     }
                     let value = value.attr(field.name);
@@ -197,10 +235,4 @@ impl Fingerprint {
             }
         }
     }
-}
-
-/// Whether a canonical fingerprint can miss an equivalent value.
-pub(super) fn needs_search(shape: &Shape, scope: Scope) -> bool {
-    shape.has(Contents::LOOSE_EQUALITY)
-        || scope == Scope::Configured && shape.has(Contents::OPTIONAL_COMPUTED)
 }

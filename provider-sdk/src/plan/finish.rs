@@ -73,11 +73,14 @@ impl Proposal<'_> {
             return Ok(draft);
         }
         self.sites.iter().for_each(|site| mark_unknown(site, &mut draft));
-        let mut paths = std::mem::take(&mut draft.replace);
-        paths.extend(replace::causes(self));
+        let paths = std::mem::take(&mut draft.replace);
+        let visible = |path: &Path| visible_change(path, self.prior, &draft.planned);
+        // An element that has moved may happen to equal the one that stood in its place.
+        let outermost = |path: &Path| path.steps().iter().take(1).cloned().collect();
+        let causes = replace::causes(self).into_iter();
+        let causes = causes.map(|path| visible(&path).unwrap_or_else(|| outermost(&path)));
         let mut seen = HashSet::new();
-        draft.replace = (paths.iter())
-            .filter_map(|path| visible_change(path, self.prior, &draft.planned))
+        draft.replace = (paths.iter().filter_map(visible).chain(causes))
             .filter(|path| seen.insert(path.clone()))
             .collect();
         if is_demanded && draft.replace.is_empty() {

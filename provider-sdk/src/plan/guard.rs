@@ -132,9 +132,7 @@ fn in_value(field: &Field, shape: &Shape, planned: &Value, actual: &Value) -> Ve
         Kind::Object(_) if planned.has_unknown() => Vec::new(),
         Kind::Set(element) => {
             let (planned, actual) = (planned.items(), actual.items());
-            let known: Vec<Value> =
-                planned.iter().map(|v| v.without_unknowns().into_owned()).collect();
-            let pairing = Pairing::with_result(element, &known, actual);
+            let pairing = Pairing::with_result(element, planned, actual);
             let mut spare = pairing.unpaired_candidates();
             let mut errors = if planned.len() == actual.len() { Vec::new() } else { differs() };
             for (position, item) in planned.iter().enumerate() {

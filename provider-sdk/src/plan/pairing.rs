@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use super::compare::{Fingerprint, Scope, equivalent, needs_search, set_fields};
+use super::compare::{Fingerprint, Scope, equivalent, set_fields};
 use crate::schema::{Contents, Kind, Shape};
 use crate::value::Value;
 
 /// How many comparisons one pairing may spend on elements that hashing cannot tell apart. Past
-/// that, the rest stay unpaired, which at worst plans a needless update.
+/// that, the rest stay unpaired, and so count as changed.
 const SEARCH_BUDGET: usize = 250_000;
 
 /// How many pairs may shift to make room for one more.
@@ -52,10 +52,8 @@ impl<'a> Pairing<'a> {
             pairing.in_any_order(Scope::Key)
         } else if !desired.has_unknown() {
             match is_set {
-                true => pairing.in_any_order(Scope::Configured),
-                false => {
-                    pairing.in_place(Scope::Configured).by_hash(Scope::Configured).by_position()
-                }
+                true => pairing.verbatim_first().in_any_order(Scope::Configured),
+                false => pairing.among_the_rest(Scope::Configured).by_position(),
             }
         } else if !is_set {
             let pairing = pairing.in_place(Scope::Configured);
@@ -75,14 +73,23 @@ impl<'a> Pairing<'a> {
         expected: &'a [Value],
         actual: &'a [Value],
     ) -> Self {
-        let mut pairing = Self::new(element, expected, actual).in_any_order(Scope::Whole);
+        let exact = Self::new(element, expected, actual).in_any_order(Scope::Planned);
+        if exact.is_complete() || exact.unpaired_candidates().next().is_none() {
+            return exact;
+        }
+        let known: Vec<_> = expected.iter().map(|v| v.without_unknowns().into_owned()).collect();
+        let mut pairing = Pairing { templates: &known, ..exact };
         if element.has(Contents::COMPUTED) {
-            pairing = pairing.in_any_order(Scope::Configured);
+            pairing = pairing.among_the_rest(Scope::Configured);
         }
         if element.has(Contents::OPTIONAL_COMPUTED) {
-            pairing = pairing.in_place(Scope::Explicit).by_hash(Scope::Explicit);
+            pairing = pairing.among_the_rest(Scope::Explicit);
         }
-        if element.has_key() { pairing.in_place(Scope::Key).by_hash(Scope::Key) } else { pairing }
+        if element.has_key() {
+            pairing = pairing.among_the_rest(Scope::Key);
+        }
+        let Pairing { partners, owners, budget, .. } = pairing;
+        Self { element, templates: expected, candidates: actual, partners, owners, budget }
     }
 
     pub(super) fn partner(&self, template: usize) -> Option<usize> {
@@ -103,10 +110,6 @@ impl<'a> Pairing<'a> {
 
     pub(super) fn unpaired_candidates(&self) -> impl Iterator<Item = usize> {
         (0..self.owners.len()).filter(|index| self.owners[*index].is_none())
-    }
-
-    fn is_exhausted(&self) -> bool {
-        self.is_complete() || self.unpaired_candidates().next().is_none()
     }
 
     fn join(&mut self, template: usize, candidate: usize) {
@@ -144,23 +147,63 @@ impl<'a> Pairing<'a> {
         self.at_same_index(|pairing, index| pairing.fits(index, index, scope))
     }
 
+    /// An element that omits a field fits several, and takes that field's spelling from its
+    /// partner. With the wrong partners, an unchanged set would be planned as changed.
+    fn verbatim_first(self) -> Self {
+        let has = |contents| self.element.has(contents);
+        match has(Contents::OPTIONAL_COMPUTED) && has(Contents::SPELLINGS) {
+            true => self.in_any_order(Scope::Verbatim),
+            false => self,
+        }
+    }
+
     /// Pairs as many equivalent elements as can be.
     pub(super) fn in_any_order(self, scope: Scope) -> Self {
+        match scope.is_open(self.element) {
+            true => self.in_place(scope).by_hash(scope).by_search(scope, true),
+            false => self.among_the_rest(scope),
+        }
+    }
+
+    /// Pairs equivalent elements, and undoes no pair.
+    fn among_the_rest(self, scope: Scope) -> Self {
         let pairing = self.in_place(scope).by_hash(scope);
-        if needs_search(pairing.element, scope) { pairing.by_search(scope) } else { pairing }
+        match pairing.element.has(Contents::LOOSE_EQUALITY) {
+            true => pairing.by_search(scope, false),
+            false => pairing,
+        }
     }
 
     fn by_hash(mut self, scope: Scope) -> Self {
         // The templates that say the most choose first.
         let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for template in self.unpaired_templates() {
-            let set = match scope {
-                Scope::Configured => set_fields(self.element, &self.templates[template]),
-                _ => 0,
+            let set = match scope.is_open(self.element) {
+                true => set_fields(self.element, &self.templates[template], scope),
+                false => 0,
             };
             groups.entry((Reverse(set.count_ones()), set)).or_default().push(template);
         }
-        for ((_, set_fields), templates) in groups {
+        if groups.len() > 1 {
+            // Each group hashes all candidates anew, so first settle those who have no choice.
+            let fingerprint = Fingerprint { scope, loose: false, set_fields: 0 };
+            let buckets = self.buckets(fingerprint, self.unpaired_candidates());
+            for templates in groups.values_mut() {
+                templates.retain(|&template| {
+                    let hash = fingerprint.of(self.element, &self.templates[template]);
+                    let Some(bucket) = buckets.get(&hash) else { return false };
+                    let (first, has_choice) = (bucket[0], bucket.len() > 1);
+                    if !has_choice
+                        && self.owners[first].is_none()
+                        && self.fits(template, first, scope)
+                    {
+                        self.join(template, first);
+                    }
+                    has_choice
+                });
+            }
+        }
+        for ((_, set_fields), templates) in groups.into_iter().filter(|group| !group.1.is_empty()) {
             let fingerprint = Fingerprint { scope, loose: false, set_fields };
             let mut buckets = self.buckets(fingerprint, self.unpaired_candidates());
             if buckets.is_empty() {
@@ -196,23 +239,49 @@ impl<'a> Pairing<'a> {
 
     /// Finds the pairs that hashing misses: equal custom values with different canonical forms,
     /// and templates whose only candidate went to one that had a choice.
-    fn by_search(mut self, scope: Scope) -> Self {
-        if self.is_exhausted() {
+    fn by_search(mut self, scope: Scope, may_shift: bool) -> Self {
+        if self.is_complete() || !may_shift && self.unpaired_candidates().next().is_none() {
             return self;
         }
         let fingerprint = Fingerprint { scope, loose: true, set_fields: 0 };
-        let may_shift = scope == Scope::Configured && self.element.has(Contents::OPTIONAL_COMPUTED);
         let candidates = (0..self.owners.len()).filter(|c| may_shift || self.owners[*c].is_none());
         let buckets = self.buckets(fingerprint, candidates);
-        for template in self.unpaired_templates().collect::<Vec<_>>() {
-            if let Some(bucket) =
-                buckets.get(&fingerprint.of(self.element, &self.templates[template]))
-            {
-                let depth = if may_shift { LONGEST_SHIFT } else { 0 };
-                self.make_room(template, bucket, scope, depth, &mut Vec::new());
+        let may_displace = may_shift && scope != Scope::Planned;
+        let mut waiting: VecDeque<usize> = self.unpaired_templates().collect();
+        while let Some(template) = waiting.pop_front() {
+            let hash = fingerprint.of(self.element, &self.templates[template]);
+            let Some(bucket) = buckets.get(&hash) else { continue };
+            let depth = if may_shift { LONGEST_SHIFT } else { 0 };
+            if !self.make_room(template, bucket, scope, depth, &mut Vec::new()) && may_displace {
+                waiting.extend(self.displace(template, bucket, scope));
             }
         }
         self
+    }
+
+    /// Takes a candidate from a template that says less, and returns that template. It would
+    /// otherwise inherit the very values that this one asks for, and the two become one element.
+    fn displace(
+        &mut self,
+        template: usize,
+        bucket: &VecDeque<usize>,
+        scope: Scope,
+    ) -> Option<usize> {
+        fn detail(value: &Value) -> usize {
+            usize::from(!value.is_null()) + value.children().map(detail).sum::<usize>()
+        }
+        let own_detail = detail(&self.templates[template]);
+        for &candidate in bucket.iter().take(self.budget) {
+            if self.try_fit(template, candidate, scope)
+                && let Some(owner) = self.owners[candidate]
+                && detail(&self.templates[owner]) < own_detail
+            {
+                self.partners[owner] = None;
+                self.join(template, candidate);
+                return Some(owner);
+            }
+        }
+        None
     }
 
     /// One augmenting path of a bipartite matching.

@@ -14,6 +14,8 @@ pub(crate) struct Proposal<'a> {
     pub(super) prior: &'a Value,
     /// Inner objects come before those that hold them.
     pub(crate) sites: Vec<Site<'a>>,
+    /// The unknown values that hide a `replace_if` field with a prior self.
+    pub(super) hidden_conditions: Vec<Path>,
 }
 
 /// An object in the draft. The draft keeps the order of the configuration, even in sets, so one
@@ -44,7 +46,8 @@ impl<'a> Proposal<'a> {
         desired: &'a Value,
         prior: &'a Value,
     ) -> (Self, Draft) {
-        let mut proposal = Self { schema, desired, prior, sites: Vec::new() };
+        let mut proposal =
+            Self { schema, desired, prior, sites: Vec::new(), hidden_conditions: Vec::new() };
         let before = Before { paired: prior, aligned: prior, may_have_prior: false };
         let planned = proposal.object(schema, desired, before, &mut Path::root());
         (proposal, Draft::new(planned))
@@ -103,6 +106,10 @@ impl<'a> Proposal<'a> {
         path: &mut Path,
     ) -> Value {
         if let Value::Unknown(unknown) = desired {
+            let has_prior = before.may_have_prior || before.paired.children().next().is_some();
+            if has_prior && shape.has(Contents::REPLACE_IF) {
+                self.hidden_conditions.push(path.clone());
+            }
             // A prefix or a bound would rule out the prior spelling, and null a default.
             let null = unknown.will_be_null().filter(|null| !null);
             return Value::Unknown(Unknown { null, refinements: None });

@@ -10,7 +10,7 @@ use crate::value::{NULL, Value};
 /// prior state or a configuration.
 pub(crate) fn reconcile(schema: &Schema, actual: &mut Value, expected: &Value) {
     if schema.has(Contents::SPELLINGS) {
-        object(schema, actual, &expected.without_unknowns(), true);
+        object(schema, actual, expected, true);
     }
 }
 

@@ -16,6 +16,7 @@ pub(super) fn causes(proposal: &Proposal<'_>) -> Vec<Path> {
     let mut paths = in_object(schema, desired, prior);
     if schema.has(Contents::REPLACE_IF) {
         paths.extend(proposal.sites.iter().flat_map(conditional));
+        paths.extend_from_slice(&proposal.hidden_conditions);
     }
     if paths.is_empty() && !schema.changes_in_place {
         // Such a resource has no `update`, so even a block that merely appears replaces it.

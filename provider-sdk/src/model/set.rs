@@ -2,9 +2,12 @@
 
 use std::ops::Deref;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 /// A Terraform set whose elements need neither `Ord` nor `Hash`.
 ///
 /// It is a `Vec` whose order has no meaning. Equal elements merge when Terraform gets them.
+/// To serde it is a sequence.
 #[derive(Clone, Debug)]
 pub struct Set<T>(Vec<T>);
 
@@ -53,6 +56,18 @@ impl<T: PartialEq> PartialEq for Set<T> {
 }
 
 impl<T: Eq> Eq for Set<T> {}
+
+impl<T: Serialize> Serialize for Set<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Set<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::deserialize(deserializer).map(Self)
+    }
+}
 
 impl<T> From<Vec<T>> for Set<T> {
     fn from(elements: Vec<T>) -> Self {

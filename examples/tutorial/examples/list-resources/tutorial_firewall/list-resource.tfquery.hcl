@@ -1,0 +1,7 @@
+list "tutorial_firewall" "web" {
+  provider = tutorial
+
+  config {
+    prefix = "web-"
+  }
+}

@@ -18,7 +18,7 @@
 //!
 //! Below it, [`Installer`] finds or installs the CLIs, and [`Driver`] runs one in any directory.
 
-#![warn(missing_docs)]
+#![warn(missing_docs, missing_debug_implementations)]
 
 mod cli;
 mod driver;

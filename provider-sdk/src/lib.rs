@@ -39,9 +39,9 @@ pub mod prelude {
     pub use std::process::ExitCode;
 
     pub use crate::{
-        Action, Attr, Close, Config, Configure, Create, CustomType, DataSource, Delete, Diagnostic,
-        Diagnostics, Dynamic, Ephemeral, Error, Fetch, Identity, Import, Invoke, Json, Lease,
-        Lifecycle, List, Logical, Lookup, Maybe, Move, Number, Object, Open, Perform, Plan,
+        Action, Attr, Close, Config, Configure, Context, Create, CustomType, DataSource, Delete,
+        Diagnostic, Diagnostics, Dynamic, Ephemeral, Error, Fetch, Identity, Import, Invoke, Json,
+        Lease, Lifecycle, List, Logical, Lookup, Maybe, Move, Number, Object, Open, Perform, Plan,
         Preview, Provider, Read, Renew, Resource, Result, ResultExt, Search, Server, Set, Setup,
         Update, Upgrades, WriteOnly, function,
     };

@@ -39,7 +39,8 @@ fn main() {
 
 /// Each request goes to a new process under the memory cap. The time includes sending it.
 async fn refusals() {
-    println!("| input | case | request, MB | seconds | peak memory, MB |\n|---|---|--:|--:|--:|");
+    println!("| input | case | request, MB | wall, s | provider's CPU, s | peak memory, MB |");
+    println!("|---|---|--:|--:|--:|--:|");
     let groups = [
         ("protobuf", cases::PROTOBUF),
         ("msgpack", cases::MSGPACK),
@@ -54,9 +55,16 @@ async fn refusals() {
             let seconds = start.elapsed().as_secs_f64();
             cases::assert_serves_on(&process.client).await;
             let (size, peak) = (request.1.len() as f64 / 1e6, process.megabytes("VmHWM"));
-            println!("| {group} | {} | {size:.0} | {seconds:.2} | {peak:.0} |", case.name);
+            let (name, cpu) = (case.name, cpu_seconds(&process));
+            println!("| {group} | {name} | {size:.0} | {seconds:.2} | {cpu:.2} | {peak:.0} |");
         }
     }
+}
+
+/// User and system time, which the kernel counts in hundredths.
+fn cpu_seconds(process: &Process) -> f64 {
+    let stat = process.kernel_file("stat");
+    stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
 }
 
 /// The run with an API that answers at once shows what Terraform itself needs.

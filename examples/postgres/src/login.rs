@@ -43,7 +43,7 @@ fn random_hex<const BYTES: usize>() -> Result<String> {
     Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
-fn lease(context: &provider_sdk::Context) -> Result<(Name, Duration)> {
+fn lease(context: &Context) -> Result<(Name, Duration)> {
     let (username, ttl) = context.private(LEASE)?.ok_or("The login was never opened.")?;
     Ok((Name(username), ttl))
 }

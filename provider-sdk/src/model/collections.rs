@@ -8,7 +8,7 @@ use std::hash::{BuildHasher, Hash};
 use super::traits::{FromInput, mismatch};
 use super::{Model, Set};
 use crate::schema::Shape;
-use crate::value::{Error, Path, Result, Value};
+use crate::value::{Error, Map, Path, Result, Value};
 
 /// A list, a set or a map.
 #[diagnostic::on_unimplemented(
@@ -131,7 +131,7 @@ macro_rules! maps {
             }
 
             fn to_tree(&self) -> Value {
-                Value::Map(self.iter().map(|(k, v)| (k.clone(), v.to_tree())).collect())
+                Value::Map(Map::copying_keys(self.iter().map(|(k, v)| (&**k, v.to_tree()))))
             }
         }
 

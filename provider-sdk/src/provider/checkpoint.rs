@@ -1,6 +1,5 @@
 //! What is saved if a create or an update does not finish.
 
-use std::fmt;
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 
@@ -77,11 +76,5 @@ impl Change {
     pub(crate) fn keep(&self, state: Value) {
         let private = self.context.data().private.clone();
         *lock(&self.saved) = Some((state, private));
-    }
-}
-
-impl<R> fmt::Debug for Checkpoint<R> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Checkpoint").finish_non_exhaustive()
     }
 }

@@ -1,6 +1,5 @@
 //! List resources, which `terraform query` runs.
 
-use std::fmt;
 use std::marker::PhantomData;
 
 use tokio::sync::mpsc;
@@ -64,11 +63,5 @@ impl<R: Resource> Results<R> {
     async fn push(&self, display_name: String, found: Found) {
         // The receiver goes only together with the author's future.
         let _ = self.found.send((display_name, found)).await;
-    }
-}
-
-impl<R> fmt::Debug for Results<R> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Results").finish_non_exhaustive()
     }
 }

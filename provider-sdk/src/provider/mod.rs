@@ -8,6 +8,7 @@ mod checkpoint;
 mod configure;
 mod context;
 mod data_source;
+mod debug;
 mod ephemeral;
 mod function;
 mod list;

@@ -97,7 +97,8 @@ impl<M> Plan<M> {
         attr.paths().iter().any(|path| self.changes_at(path))
     }
 
-    fn changes_at(&self, path: &Path) -> bool {
+    /// The same for an untyped path.
+    pub fn changes_at(&self, path: &Path) -> bool {
         let [desired, prior] = [self.own(&self.scope.plan.desired), &self.scope.prior]
             .map(|object| object.get(path).unwrap_or(&NULL));
         self.scope.schema.locate(path).is_some_and(|(field, shape)| {
@@ -128,16 +129,28 @@ impl<M> Plan<M> {
         self.scope.plan.draft.borrow_mut().replace.push(path);
     }
 
-    /// The configuration, the prior state and the plan at an untyped path.
+    /// What the user wrote at an untyped path.
     ///
     /// # Errors
     /// If there is no such attribute.
-    pub fn values_at(&self, path: &Path) -> Result<[Value; 3]> {
-        let draft = self.scope.plan.draft.borrow();
-        let [config, prior, planned] =
-            [self.own(&self.scope.plan.config), &self.scope.prior, self.own(&draft.planned)]
-                .map(|object| object.get(path).cloned());
-        Ok([config?, prior?, planned?])
+    pub fn config_at(&self, path: &Path) -> Result<Value> {
+        self.own(&self.scope.plan.config).get(path).cloned()
+    }
+
+    /// The prior value at an untyped path.
+    ///
+    /// # Errors
+    /// If there is no such attribute.
+    pub fn prior_at(&self, path: &Path) -> Result<Value> {
+        self.scope.prior.get(path).cloned()
+    }
+
+    /// The planned value at an untyped path.
+    ///
+    /// # Errors
+    /// If there is no such attribute.
+    pub fn planned_at(&self, path: &Path) -> Result<Value> {
+        self.own(&self.scope.plan.draft.borrow().planned).get(path).cloned()
     }
 
     /// Plans a value at an untyped path.

@@ -107,7 +107,7 @@ impl Value {
         match self.concrete() {
             Self::Set(_) => Step::Element(position),
             Self::Map(map) => Step::Key(map.entries[position].0.to_string()),
-            Self::Object(map) => Step::Attribute(map.entries[position].0.clone()),
+            Self::Object(map) => Step::Attribute(map.key_at(position).to_owned().into()),
             _ => Step::Index(position),
         }
     }

@@ -7,7 +7,7 @@ use super::{Error, Result, Type, Value};
 pub(super) fn infer(value: &Value) -> Type {
     let children = || value.children().map(infer).collect::<Vec<_>>();
     let object = |map: &super::Map, types: Vec<Type>| {
-        Type::Object(map.entries.iter().map(|(name, _)| name.clone()).zip(types).collect())
+        Type::Object(map.entries.iter().map(|(name, _)| name.to_string()).zip(types).collect())
     };
     match value {
         Value::Null | Value::Unknown(_) => Type::Dynamic,

@@ -2,17 +2,28 @@
 
 use std::borrow::Cow;
 
+use smol_str::SmolStr;
+
 use super::Value;
+
+/// Borrowed from the schema, or else inline if it is short, so that few keys cost an allocation.
+pub(super) type Key = SmolStr;
+
+pub(super) fn key(text: Cow<'static, str>) -> Key {
+    match text {
+        Cow::Borrowed(text) => Key::new_static(text),
+        Cow::Owned(text) => Key::new(text),
+    }
+}
 
 /// The entries of a map or the attributes of an object, sorted by key.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Map {
-    /// Attribute names are borrowed from the schema, so an object costs one allocation.
-    pub(super) entries: Vec<(Cow<'static, str>, Value)>,
+    pub(super) entries: Vec<(Key, Value)>,
 }
 
 impl Map {
-    pub(super) fn key_at(&self, position: usize) -> &Cow<'static, str> {
+    pub(super) fn key_at(&self, position: usize) -> &str {
         &self.entries[position].0
     }
 
@@ -47,7 +58,7 @@ impl Map {
         match self.find(&key) {
             Ok(index) => Some(std::mem::replace(&mut self.entries[index].1, value)),
             Err(index) => {
-                self.entries.insert(index, (key, value));
+                self.entries.insert(index, (self::key(key), value));
                 None
             }
         }
@@ -69,10 +80,15 @@ impl Map {
     }
 
     /// Takes over entries in any order. Of those with one key, the last wins.
-    pub(super) fn from_entries(entries: Vec<(Cow<'static, str>, Value)>) -> Self {
+    pub(super) fn from_entries(entries: Vec<(Key, Value)>) -> Self {
         let mut entries = sorted_by_key(entries);
         entries.shrink_to_fit();
         Self { entries }
+    }
+
+    /// Like `collect`, for keys that live no longer than the call.
+    pub(crate) fn copying_keys<'a>(entries: impl Iterator<Item = (&'a str, Value)>) -> Self {
+        Self::from_entries(entries.map(|(key, value)| (Key::new(key), value)).collect())
     }
 
     pub(super) fn find(&self, key: &str) -> Result<usize, usize> {
@@ -83,7 +99,7 @@ impl Map {
 /// Of entries with one key, the last wins.
 impl<K: Into<Cow<'static, str>>> FromIterator<(K, Value)> for Map {
     fn from_iter<I: IntoIterator<Item = (K, Value)>>(entries: I) -> Self {
-        let entries = entries.into_iter().map(|(key, value)| (key.into(), value));
+        let entries = entries.into_iter().map(|(text, value)| (key(text.into()), value));
         Self { entries: sorted_by_key(entries.collect()) }
     }
 }
@@ -93,13 +109,12 @@ impl IntoIterator for Map {
     type IntoIter = std::vec::IntoIter<Self::Item>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.entries.into_iter()
+        let entries = self.entries.into_iter().map(|(key, value)| (key.to_string().into(), value));
+        entries.collect::<Vec<_>>().into_iter()
     }
 }
 
-pub(super) fn sorted_by_key<T>(
-    mut entries: Vec<(Cow<'static, str>, T)>,
-) -> Vec<(Cow<'static, str>, T)> {
+pub(super) fn sorted_by_key<K: Ord, T>(mut entries: Vec<(K, T)>) -> Vec<(K, T)> {
     if !entries.is_sorted_by(|a, b| a.0 < b.0) {
         entries.reverse();
         entries.sort_by(|a, b| a.0.cmp(&b.0));

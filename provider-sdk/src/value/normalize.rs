@@ -1,7 +1,7 @@
 //! Spells text as Terraform will once it has received it: in Unicode's NFC.
 
-use std::borrow::Cow;
 use std::mem::take;
+use std::ops::Deref;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
@@ -36,7 +36,10 @@ fn normalize_type(ty: &mut Type) {
     }
 }
 
-fn normalize_keys<T>(entries: &mut Vec<(Cow<'static, str>, T)>) -> bool {
+fn normalize_keys<K, T>(entries: &mut Vec<(K, T)>) -> bool
+where
+    K: Deref<Target = str> + From<String> + Ord,
+{
     let mut changed = false;
     for (key, _) in &mut *entries {
         changed |= respelled(key).map(|new| *key = new.into()).is_some();

@@ -196,7 +196,7 @@ impl Value {
         match self.concrete() {
             Self::Set(_) => Step::Element(position),
             Self::Map(map) => Step::Key(map.key_at(position).to_string()),
-            Self::Object(map) => Step::Attribute(map.key_at(position).clone()),
+            Self::Object(map) => Step::Attribute(map.key_at(position).to_owned().into()),
             _ => Step::Index(position),
         }
     }

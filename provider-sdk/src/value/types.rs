@@ -68,7 +68,9 @@ impl ObjectType {
     /// Every attribute, as null.
     pub(crate) fn null_attributes(&self) -> Map {
         Map {
-            entries: self.attributes.iter().map(|(name, _)| (name.clone(), Value::Null)).collect(),
+            entries: (self.attributes.iter())
+                .map(|(name, _)| (super::map::key(name.clone()), Value::Null))
+                .collect(),
         }
     }
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use provider_sdk::Context;
 use provider_sdk::prelude::*;
 use tokio::sync::watch;
 

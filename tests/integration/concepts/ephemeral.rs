@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use provider_sdk::prelude::*;
-use provider_sdk::{Context, tracing};
+use provider_sdk::tracing;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 

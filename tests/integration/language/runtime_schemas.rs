@@ -37,6 +37,17 @@ impl UntypedLifecycle for Echo {
     async fn delete(&self, _: &String, _: Delete<Untyped>) -> Result<()> {
         Ok(())
     }
+
+    /// A record cannot shrink.
+    async fn plan(&self, _: Option<&String>, req: Plan<Untyped>) -> Result<()> {
+        let size = Path::from("size");
+        let [config, prior] = [req.config_at(&size)?, req.prior_at(&size)?];
+        assert_eq!(req.planned_at(&size)?, config);
+        if req.changes_at(&size) && config.as_number() < prior.as_number() {
+            req.require_replace(size);
+        }
+        Ok(())
+    }
 }
 
 impl UntypedLookup for Echo {
@@ -97,6 +108,7 @@ fn is_planned_and_applied_like_a_derived_one() {
     assert_eq!(tf.config(config("a", 2)).apply().get("hand_record.a.size"), 2);
     assert_eq!(tf.action("hand_record.a"), Action::Update);
     assert_eq!(tf.config(config("b", 2)).plan().change("hand_record.a").replace_paths(), ["name"]);
+    assert_eq!(tf.config(config("a", 1)).plan().change("hand_record.a").replace_paths(), ["size"]);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! Private data from call to call, and from other SDKs.
 
-use provider_sdk::Context;
 use provider_sdk::prelude::*;
 use provider_sdk_testing::Workspace;
 

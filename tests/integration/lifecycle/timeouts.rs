@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use provider_sdk::Context;
 use provider_sdk::prelude::*;
 use provider_sdk_testing::{Action, Workspace};
 

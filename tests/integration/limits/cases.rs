@@ -86,10 +86,7 @@ pub const MSGPACK: &[Case] = &[
         validate("labels", &[b"\x81", &text(size)[..], b"\x91\x01"].concat())
     }),
     case("invalid elements below a long key", "first 100 errors", |size| {
-        validate(
-            "labels",
-            &[b"\x81", &text(size.min(32 * MIB))[..], &array(1000, b"\xc0")].concat(),
-        )
+        validate("labels", &[b"\x81", &text(size)[..], &array(1000, b"\xc0")].concat())
     }),
     case("millions of invalid elements", "first 100 errors", |size| {
         validate("numbers", &array(size.min(3_999_000), b"\xc0"))
@@ -101,10 +98,11 @@ pub const MSGPACK: &[Case] = &[
         validate("secrets", &sized(0xdd, count, &secrets.collect::<Vec<u8>>()))
     }),
     case("a secret that needs escapes", "at most 4", |size| {
+        // It is well formed, so it is decoded, kept for masking and copied for its validator.
         validate("secrets", &array(1, &string(&vec![1; size / 2])))
     }),
     case("a long duration", "must be a duration", |size| {
-        validate("lifetime", &string(&vec![b'1'; size / 2]))
+        validate("lifetime", &string(("1".repeat(size) + "s").as_bytes()))
     }),
 ];
 
@@ -147,10 +145,17 @@ pub const STATE: &[Case] = &[
     }),
     case("wrappers around much text", "384 MiB|100 levels", |size| {
         let (open, close) = (r#"{"value":"#.repeat(100), r#","type":"dynamic"}"#.repeat(100));
-        stored(&format!(r#"{{"any":{open}[{}1]{close}}}"#, "1,".repeat(size / 16)))
+        stored(&format!(r#"{{"any":{open}[{}1]{close}}}"#, "1,".repeat(size / 2)))
     }),
     case("exponents that expand", "384 MiB", |size| {
         padded(size, stored(&format!(r#"{{"numbers":[{}1]}}"#, "1e4000,".repeat(100_000))))
+    }),
+    case("too many values", "at most 4000000 values", |size| {
+        // Each of these objects stands for a thousand nulls.
+        let names: Vec<_> = (0..1000).map(|name| format!(r#""{name}":"bool""#)).collect();
+        let ty = format!(r#"["list",["object",{{{}}}]]"#, names.join(","));
+        let objects = "{},".repeat(size / 3 - ty.len());
+        stored(&format!(r#"{{"any":{{"value":[{objects}{{}}],"type":{ty}}}}}"#))
     }),
     case("an identity with an exponent of a billion", "4096 characters", |_| {
         let (_, request) = stored(r#"{"name":"a","port":1e1000000000}"#);

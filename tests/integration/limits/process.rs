@@ -49,7 +49,11 @@ impl Process {
 
     /// A line of the kernel's status, such as `VmHWM` for the peak of resident memory.
     pub fn megabytes(&self, name: &str) -> f64 {
-        megabytes(&fs::read_to_string(format!("/proc/{}/status", self.child.0.id())).unwrap(), name)
+        megabytes(&self.kernel_file("status"), name)
+    }
+
+    pub fn kernel_file(&self, name: &str) -> String {
+        fs::read_to_string(format!("/proc/{}/{name}", self.child.0.id())).unwrap()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Holds the public API against a snapshot, so that any change to it is deliberate.
 //!
 //! It reads the source, since rustdoc's JSON needs a nightly compiler. What a `macro_rules!` writes
-//! is not seen; those are impls of `Model` and `Validator`, which other tests use.
+//! is not seen; those are impls of `Model`, `Validator` and `Debug`.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -21,7 +21,7 @@ fn the_public_api_is_the_snapshot() {
     lines.push("# #[tf] words".into());
     lines.extend(words(&root.join("provider-sdk-macros/src/parse/vocabulary.rs")));
 
-    for foreign in ["tonic", "prost", "rustls", "hyper", "tokio", "Bytes", "pb::"] {
+    for foreign in ["tonic", "prost", "rustls", "h2::", "tokio", "Bytes", "pb::"] {
         assert_eq!(lines.iter().find(|line| line.contains(foreign)), None);
     }
     let snapshot = root.join("tests/snapshots/public-api.txt");
@@ -59,6 +59,8 @@ fn words(vocabulary: &Path) -> BTreeSet<String> {
 struct Api {
     /// The last segments of all public paths.
     names: BTreeSet<String>,
+    /// The crate's own traits, public or not.
+    traits: BTreeSet<String>,
     lines: BTreeSet<String>,
 }
 
@@ -66,9 +68,13 @@ impl Api {
     fn of(source: &Path) -> BTreeSet<String> {
         let mut api = Self::default();
         api.export("", &parse(&source.join("lib.rs")), source);
-        for file in files(source) {
-            parse(&file).iter().for_each(|item| api.define(item));
+        let items: Vec<Item> = files(source).iter().flat_map(|file| parse(file)).collect();
+        for item in &items {
+            if let Item::Trait(definition) = item {
+                api.traits.insert(definition.ident.to_string());
+            }
         }
+        items.iter().for_each(|item| api.define(item));
         api.lines
     }
 
@@ -179,7 +185,11 @@ impl Api {
             return;
         }
         if let Some((implemented, _)) = &block.trait_ {
-            return self.add(owner, &quote!(impl #implemented for #ty));
+            let name = implemented.segments.last().unwrap().ident.to_string();
+            if self.names.contains(&name) || !self.traits.contains(&name) {
+                self.add(owner, &quote!(impl #implemented for #ty));
+            }
+            return;
         }
         for member in &block.items {
             match member {

@@ -36,11 +36,7 @@ impl Lifecycle for Chatter {
     type Client = String;
 
     async fn create(token: &String, req: Create<Self>) -> Result<Self> {
-        let ChatterInput {
-            name,
-            key,
-            password,
-        } = &req.input;
+        let ChatterInput { name, key, password } = &req.input;
         tracing::trace!("chatter at trace");
         tracing::debug!("chatter at debug");
         tracing::info!(attempt = 3, machine = name, "chatter at info");
@@ -51,14 +47,9 @@ impl Lifecycle for Chatter {
         // Terraform stops reading a pipe at a line like this one, and the pipe then fills up.
         println!("{}", "x".repeat(1 << 20));
         println!("printed in create");
-        assert!(
-            name != "panic",
-            "cannot use {key:?} or {password:?} with {token}"
-        );
+        assert!(name != "panic", "cannot use {key:?} or {password:?} with {token}");
         req.context.warn("Chatter is noisy", "");
-        Ok(req.input.with(ChatterComputed {
-            process: std::process::id(),
-        }))
+        Ok(req.input.with(ChatterComputed { process: std::process::id() }))
     }
 
     async fn read(_: &String, req: Read<Self>) -> Result<Option<Self>> {
@@ -134,17 +125,9 @@ impl Lifecycle for Firewall {
 
     fn upgrades() -> Upgrades<Self> {
         Upgrades::new()
-            .step(0, |old: FirewallV0| {
-                Ok(FirewallV1 {
-                    name: old.title,
-                    ports: old.ports,
-                })
-            })
+            .step(0, |old: FirewallV0| Ok(FirewallV1 { name: old.title, ports: old.ports }))
             .step(1, |old: FirewallV1| {
-                let rules = old.ports.into_iter().map(|port| Rule {
-                    port,
-                    protocol: "tcp".into(),
-                });
+                let rules = old.ports.into_iter().map(|port| Rule { port, protocol: "tcp".into() });
                 Ok(Self {
                     name: old.name,
                     rule: rules.collect(),
@@ -185,10 +168,8 @@ impl Lookup for Echo {
 
 fn main() -> ExitCode {
     println!("printed before serve");
-    let server = Server::new::<Probe>()
-        .resource::<Chatter>()
-        .resource::<Firewall>()
-        .action::<Knock>();
+    let server =
+        Server::new::<Probe>().resource::<Chatter>().resource::<Firewall>().action::<Knock>();
     match std::env::var("PROBE_VARIANT").as_deref() {
         Ok("nested") => server.data_source::<Echo>(),
         Ok("pinned-5") => server.protocol(Protocol::V5),

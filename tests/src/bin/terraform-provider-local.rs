@@ -4,13 +4,6 @@ use std::{fs, path::PathBuf};
 #[derive(Provider)]
 struct Local;
 
-impl Configure for Local {
-    type Client = ();
-    async fn configure(_: Setup<Self>) -> Result<()> {
-        Ok(())
-    }
-}
-
 /// An empty directory.
 #[derive(Resource)]
 struct Directory {
@@ -34,5 +27,5 @@ impl Lifecycle for Directory {
 }
 
 fn main() -> ExitCode {
-    Server::new::<Local>().resource::<Directory>().serve()
+    Server::without_client::<Local>().resource::<Directory>().serve()
 }

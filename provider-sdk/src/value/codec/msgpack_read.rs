@@ -76,7 +76,8 @@ impl<'a> Reader<'a> {
             let key = utf8(self.key()?)?;
             let value = self.value(element, depth);
             let value = value.map_err(|error| error.at(Step::quoted_key(key)))?;
-            entries.push((self.budget.string(key)?.into(), value));
+            self.budget.allocation(key.len())?;
+            entries.push((key.into(), value));
         }
         Ok(Value::Map(Map::from_entries(entries)))
     }

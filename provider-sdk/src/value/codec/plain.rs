@@ -72,10 +72,10 @@ fn read(json: &mut Cursor, budget: &mut Budget, depth: usize) -> Result<Value> {
             let (depth, mut entries) = (deeper(depth)?, Vec::new());
             json.bracket();
             while json.more() {
-                let name = budget.string(json.string()?)?.into();
+                let name = budget.string(json.string()?)?;
                 match read(json, budget, depth) {
-                    Ok(value) => entries.push((name, value)),
-                    Err(error) => return Err(error.at(Step::Attribute(name))),
+                    Ok(value) => entries.push((name.into(), value)),
+                    Err(error) => return Err(error.at(Step::Attribute(name.into()))),
                 }
             }
             Ok(Value::Object(Map::from_entries(entries)))

@@ -1,0 +1,3 @@
+data "null_data_source" "values" {
+  inputs = { region = "north" }
+}

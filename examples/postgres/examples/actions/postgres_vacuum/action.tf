@@ -1,0 +1,6 @@
+# terraform apply -invoke=action.postgres_vacuum.shop
+action "postgres_vacuum" "shop" {
+  config {
+    database = "shop"
+  }
+}

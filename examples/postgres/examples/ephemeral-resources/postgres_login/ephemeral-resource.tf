@@ -1,0 +1,4 @@
+ephemeral "postgres_login" "reports" {
+  member_of = ["pg_read_all_data"]
+  ttl       = "5m"
+}

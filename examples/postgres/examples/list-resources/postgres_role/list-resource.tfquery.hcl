@@ -1,0 +1,7 @@
+list "postgres_role" "logins" {
+  provider = postgres
+
+  config {
+    login = true
+  }
+}

@@ -1,0 +1,5 @@
+# The password comes from PGPASSWORD.
+provider "postgres" {
+  host     = "localhost"
+  username = "postgres"
+}

@@ -1,0 +1,4 @@
+resource "postgres_database" "shop" {
+  name  = "shop"
+  owner = "shop"
+}

@@ -1,0 +1,2 @@
+# The ID is the bytes, in padded base64.
+terraform import random_bytes.key AAECAw==

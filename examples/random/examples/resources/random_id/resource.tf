@@ -1,0 +1,4 @@
+resource "random_id" "bucket" {
+  prefix      = "logs-"
+  byte_length = 4
+}

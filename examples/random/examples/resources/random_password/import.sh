@@ -1,0 +1,2 @@
+# The ID is the password.
+terraform import random_password.admin "$PASSWORD"

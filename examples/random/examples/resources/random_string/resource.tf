@@ -1,0 +1,4 @@
+resource "random_string" "suffix" {
+  length  = 8
+  special = false
+}

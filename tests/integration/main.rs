@@ -1,0 +1,9 @@
+//! The SDK against real Terraform and OpenTofu.
+
+mod concepts;
+mod language;
+mod lifecycle;
+#[cfg(target_os = "linux")]
+mod limits;
+mod model_check;
+mod release;

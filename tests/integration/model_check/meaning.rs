@@ -1,0 +1,208 @@
+//! What a configuration asks for, decided by brute force.
+
+use provider_sdk::__private::Words;
+use provider_sdk::value::Value;
+
+use super::spec::{Attr, Kind, Leaf, Node, Source, shrinks};
+use super::values::{NULL, can_match, children, children_mut, get, get_mut, is_empty, items, keys};
+
+/// Which computed values a comparison passes over.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ignore {
+    Nothing,
+    /// Those that are null on the left, as they are in a configuration that omits them.
+    Omitted,
+    Computed,
+}
+
+/// Whether two values mean the same. An unknown value is like nothing.
+pub fn same(node: &Node, a: &Value, b: &Value, ignore: Ignore) -> bool {
+    if a.is_unknown() || b.is_unknown() || a.is_null() || b.is_null() {
+        return a.is_null() && b.is_null();
+    }
+    match &node.kind {
+        Kind::Leaf(leaf) => same_leaf(*leaf, a, b),
+        Kind::Object(attrs) => attrs.iter().all(|attr| same_field(attr, a, b, ignore)),
+        _ if items(a).len() != items(b).len() || !keys(a).eq(keys(b)) => false,
+        Kind::Set(element) => {
+            can_match(items(a).len(), &|i, j| same(element, &items(a)[i], &items(b)[j], ignore))
+        }
+        _ => (children(a).zip(children(b)).enumerate())
+            .all(|(at, (a, b))| same(node.child(at), a, b, ignore)),
+    }
+}
+
+/// Compares one field of the objects `a` and `b`.
+pub fn same_field(attr: &Attr, a: &Value, b: &Value, ignore: Ignore) -> bool {
+    let (a, b) = (get(a, attr.name), get(b, attr.name));
+    let is_absent = |value: &Value| value.is_null() || is_empty(value);
+    attr.source == Source::WriteOnly
+        || attr.is_computed()
+            && (ignore == Ignore::Computed || ignore == Ignore::Omitted && a.is_null())
+        || (attr.source == Source::Optional || attr.is(Words::BLOCK))
+            && is_absent(a)
+            && is_absent(b)
+        || same(&attr.node, a, b, ignore)
+}
+
+fn same_leaf(leaf: Leaf, a: &Value, b: &Value) -> bool {
+    let [x, y] = [a, b].map(|value| value.as_str().unwrap_or_default());
+    let [m, n] = [a, b].map(Value::as_number);
+    match leaf {
+        Leaf::Bool | Leaf::Text | Leaf::Int => a == b,
+        Leaf::F32 => m.unwrap().to_f32() == n.unwrap().to_f32(),
+        Leaf::F64 => m.unwrap().to_f64() == n.unwrap().to_f64(),
+        Leaf::Octal => x.trim_start_matches('0') == y.trim_start_matches('0'),
+        Leaf::Caseless => x.replace('-', "").eq_ignore_ascii_case(&y.replace('-', "")),
+        Leaf::Json => x.replace(' ', "") == y.replace(' ', ""),
+        Leaf::Dynamic => a.to_plain_json().unwrap() == b.to_plain_json().unwrap(),
+    }
+}
+
+pub fn same_key(element: &Node, a: &Value, b: &Value) -> bool {
+    let mut keys = element.attrs().iter().filter(|attr| attr.is(Words::KEY));
+    !a.is_null() && !b.is_null() && keys.all(|attr| same_field(attr, a, b, Ignore::Computed))
+}
+
+pub fn with_defaults(node: &Node, config: &Value) -> Value {
+    fn fill(node: &Node, value: &mut Value) {
+        if let (Kind::Object(attrs), Value::Object(_)) = (&node.kind, &value) {
+            for attr in attrs {
+                let default = match &attr.source {
+                    _ if !get(value, attr.name).is_null() => None,
+                    Source::Default(default) => Some(default.clone()),
+                    Source::DefaultWith => Some(get(value, "a").clone()),
+                    _ => None,
+                };
+                let field = get_mut(value, attr.name);
+                *field = default.unwrap_or_else(|| std::mem::take(field));
+                fill(&attr.node, field);
+            }
+        } else if !matches!(node.kind, Kind::Leaf(_)) {
+            let children = children_mut(value).into_iter().enumerate();
+            children.for_each(|(at, item)| fill(node.child(at), item));
+        }
+    }
+    let mut desired = config.clone();
+    fill(node, &mut desired);
+    desired
+}
+
+/// Whether two elements anywhere have one key, or mean the same in a set.
+pub fn has_twins(node: &Node, value: &Value) -> bool {
+    match &node.kind {
+        Kind::Leaf(_) => false,
+        Kind::Object(attrs) => attrs.iter().any(|a| has_twins(&a.node, get(value, a.name))),
+        kind => {
+            let are_twins = |a, b| match kind {
+                _ if node.is_keyed() => same_key(node.child(0), a, b),
+                Kind::Set(element) => same(element, a, b, Ignore::Nothing),
+                _ => false,
+            };
+            let all = items(value);
+            (0..all.len()).any(|at| all[..at].iter().any(|earlier| are_twins(earlier, &all[at])))
+                || children(value).enumerate().any(|(at, item)| has_twins(node.child(at), item))
+        }
+    }
+}
+
+/// Whether a change calls for a replacement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    No,
+    /// It hangs on an unknown value, or on which element of a list without a key is which.
+    Maybe,
+    Yes,
+}
+
+fn strongest(causes: impl Iterator<Item = Cause>) -> Cause {
+    causes.max().unwrap_or(Cause::No)
+}
+
+/// What comes or goes is compared with null.
+pub fn cause(node: &Node, desired: &Value, prior: &Value) -> Cause {
+    if !node.any(&|attr| attr.is(Words::REPLACE) || attr.replace_if) {
+        return Cause::No;
+    }
+    if desired.is_unknown() {
+        return Cause::Maybe;
+    }
+    let (new, old) = (items(desired), items(prior));
+    let at_index = |i: usize, j: usize| {
+        cause(node.child(i), new.get(i).unwrap_or(&NULL), old.get(j).unwrap_or(&NULL))
+    };
+    let in_place = || strongest((0..new.len().max(old.len())).map(|at| at_index(at, at)));
+    match &node.kind {
+        Kind::Object(attrs) => strongest(attrs.iter().map(|a| field_cause(a, desired, prior))),
+        Kind::Map(element) => strongest(
+            (keys(desired).chain(keys(prior)))
+                .map(|k| cause(element, get(desired, k), get(prior, k))),
+        ),
+        Kind::List(element) | Kind::Set(element) if node.is_keyed() => {
+            if new.iter().any(|new| !new.is_null() && !same_key(element, new, new)) {
+                return Cause::Maybe;
+            }
+            let kept_or_added = new.iter().map(|new| {
+                let old = old.iter().find(|old| same_key(element, new, old));
+                cause(element, new, old.unwrap_or(&NULL))
+            });
+            let removed =
+                old.iter().filter(|old| !new.iter().any(|new| same_key(element, new, old)));
+            strongest(kept_or_added.chain(removed.map(|old| cause(element, &NULL, old))))
+        }
+        // Elements may merge at apply, so it cannot count how many have the same `replace` fields.
+        Kind::Set(_) => {
+            let added =
+                (0..new.len()).filter_map(|i| (0..=old.len()).map(|j| at_index(i, j)).min());
+            let gone = (0..old.len()).filter_map(|j| (0..=new.len()).map(|i| at_index(i, j)).min());
+            strongest(added.chain(gone))
+        }
+        Kind::List(element) => {
+            // An element that omits a field could be any of several.
+            let is_reordered = new.len() == old.len()
+                && !element.any(&|attr| attr.source == Source::OptionalComputed)
+                && can_match(new.len(), &|i, j| same(element, &new[i], &old[j], Ignore::Omitted));
+            if is_reordered || in_place() == Cause::No {
+                return Cause::No;
+            }
+            // Each element pairs with one on the other side, or with one of the nulls after them.
+            let count = new.len() + old.len();
+            let table: Vec<_> =
+                (0..count * count).map(|n| at_index(n / count, n % count)).collect();
+            let may_pair = can_match(count, &|i, j| table[i * count + j] != Cause::Yes);
+            if may_pair { Cause::Maybe } else { Cause::Yes }
+        }
+        _ => in_place(),
+    }
+}
+
+fn field_cause(attr: &Attr, desired: &Value, prior: &Value) -> Cause {
+    let (new, old) = (get(desired, attr.name), get(prior, attr.name));
+    let is_conditional = attr.replace_if && !desired.is_null() && !prior.is_null();
+    if attr.is_computed() && new.is_null() {
+        Cause::No
+    } else if !attr.is(Words::REPLACE) && !is_conditional {
+        cause(&attr.node, new, old)
+    } else if same_field(attr, desired, prior, Ignore::Omitted) {
+        Cause::No
+    } else if new.has_unknown() {
+        Cause::Maybe
+    } else if !is_conditional || shrinks(old, new) {
+        Cause::Yes
+    } else {
+        Cause::No
+    }
+}
+
+/// Whether the author has to write `update`. Without it, any change replaces the object.
+pub fn needs_update(node: &Node) -> bool {
+    node.attrs().iter().any(|attr| {
+        let inner = attr.node.element().unwrap_or(&attr.node);
+        let is_inert = matches!(attr.source, Source::Computed | Source::WriteOnly);
+        let is_open = matches!(attr.node.kind, Kind::List(_))
+            || inner.attrs().is_empty()
+            || !inner.any(&|attr| attr.is(Words::REPLACE))
+            || needs_update(inner);
+        !is_inert && !attr.is(Words::REPLACE) && is_open
+    })
+}

@@ -1,0 +1,125 @@
+//! Faults that the model check has found, each cut down and named.
+
+use provider_sdk::__private::Words;
+use provider_sdk_testing::Action::{self, Create, NoOp, Replace, Update};
+use serde_json::{Value as Json, json};
+
+use super::replay::replay;
+use super::script::{case, list, nullable, object, set};
+use super::shrink::Case;
+use super::spec::{Attr, Kind, Leaf, Node, Source};
+
+/// A resource with the one field `a`, which takes each of these values in turn.
+fn field(node: impl Into<Node>, values: &[Json]) -> Case {
+    let steps: Vec<Json> = values.iter().map(|value| json!({ "a": value })).collect();
+    case([Attr::new("a", node)], &steps)
+}
+
+fn open(name: &'static str, node: impl Into<Node>) -> Attr {
+    Attr::new(name, node).from(Source::OptionalComputed)
+}
+
+fn replacing(name: &'static str, node: impl Into<Node>) -> Attr {
+    Attr::new(name, node).with(Words::REPLACE)
+}
+
+fn size() -> Attr {
+    Attr { replace_if: true, ..Attr::new("size", Leaf::Int) }
+}
+
+fn key() -> Attr {
+    Attr::new("key", Leaf::Text).with(Words::KEY)
+}
+
+/// Makes a test of each case, and one that sends them all through real Terraform.
+macro_rules! cases {
+    ($($name:ident: $case:expr => $actions:expr;)+) => {
+        $(#[test]
+        fn $name() {
+            let (case, actions): (Case, &[Action]) = ($case, &$actions);
+            assert_eq!(case.run().unwrap(), actions, "\n{case}");
+        })+
+
+        #[test]
+        fn terraform_agrees_on_each() {
+            replay(&[$($case),+]);
+        }
+    };
+}
+
+cases! {
+    an_unknown_object_that_holds_replace_if_replaces: field(
+        object([size()]),
+        &[json!({"size": 2}), json!({"?": {"size": 1}})],
+    ) => [Create, Replace];
+
+    an_unknown_element_that_holds_replace_if_replaces: field(
+        set([key(), size()]),
+        &[json!([{"key": "x", "size": 2}]), json!([{"?": {"key": "x", "size": 1}}])],
+    ) => [Create, Replace];
+
+    an_unknown_collection_with_no_prior_element_replaces_nothing: field(
+        list([key(), size()]),
+        &[json!([]), json!({"?": [{"key": "x", "size": 1}]})],
+    ) => [Create, Update];
+
+    replace_if_holds_for_an_element_that_moves_onto_an_equal_value: field(
+        list([key(), size()]),
+        &[json!([{"key": "x", "size": 1}, {"key": "y", "size": 2}]), json!([{"key": "y", "size": 1}])],
+    ) => [Create, Replace];
+
+    an_element_does_not_inherit_the_value_that_another_asks_for: field(
+        set([open("mode", Leaf::Octal).with(Words::STABLE)]),
+        &[
+            json!([{"mode": "001"}]),
+            json!([{}, {"mode": "001"}]),
+            json!([{"mode": "7"}]),
+            json!([{}, {"mode": "07"}]),
+        ],
+    ) => [Create, Update, Update, Update];
+
+    elements_of_a_set_keep_their_own_spelling_of_an_omitted_field: {
+        let items = set([open("mode", Leaf::Octal).with(Words::STABLE), open("size", Leaf::Int)]);
+        let all = [("7", 0), ("07", 1), ("0007", 2)].map(|(m, s)| json!({"mode": m, "size": s}));
+        let step = |mode, b| {
+            json!({"a": [{"mode": mode}, {}, {"size": 2}], "b": b, "drift": {"a": all, "b": 0}})
+        };
+        let steps = [json!({"a": all, "b": 0}), step("7", 1), step("07", 1), step("07", 0)];
+        case([Attr::new("a", items), Attr::new("b", Leaf::Int)], &steps)
+    } => [Create, Update, Update, NoOp];
+
+    a_result_is_paired_by_its_stable_values_too: {
+        let id = Attr::new("id", Leaf::Caseless).from(Source::Computed).with(Words::STABLE);
+        let items = set([open("x", Leaf::Int), open("y", Leaf::Int), id]);
+        let drift = json!({"a": [
+            {"x": 0, "y": 0, "id": "ab"}, {"x": 0, "y": 0, "id": "c"}, {"x": 0, "y": 0, "id": "d"},
+        ], "b": 0});
+        let step = |b| json!({"a": [{}, {"x": 0}, {"y": 0}], "b": b, "drift": drift});
+        let steps = [json!({"a": [], "b": 0}), step(1), step(2), step(1)];
+        case([Attr::new("a", items), Attr::new("b", Leaf::Int)], &steps)
+    } => [Create, Update, Update, Update];
+
+    a_list_is_reordered_though_its_values_are_respelt: field(
+        list([replacing("host", Leaf::Caseless)]),
+        &[json!([{"host": "ab"}, {"host": "d"}]), json!([{"host": "D-"}, {"host": "a-b"}])],
+    ) => [Create, Update];
+
+    a_list_in_a_set_is_reordered_without_replacement: field(
+        Kind::Set(list([replacing("zone", Leaf::Int)]).into()),
+        &[json!([[{"zone": 0}, {"zone": 1}]]), json!([[{"zone": 1}, {"zone": 0}]])],
+    ) => [Create, Update];
+
+    a_set_in_a_set_gains_an_element_whose_replace_field_is_null: field(
+        Kind::Set(set([replacing("zone", nullable(Leaf::Int))]).into()),
+        &[json!([[{"zone": 0}]]), json!([[{"zone": 0}, {}]])],
+    ) => [Create, Update];
+
+    elements_of_a_set_that_merge_at_apply_replace_nothing: field(
+        set([replacing("zone", Leaf::Text), Attr::new("size", Leaf::Int)]),
+        &[
+            json!([{"zone": "x", "size": 1}, {"zone": "x", "size": 2}]),
+            json!([{"zone": "x", "size": 1}, {"zone": "x", "size": {"?": 1}}]),
+            json!([{"zone": "x", "size": 1}, {"zone": "y", "size": 1}]),
+        ],
+    ) => [Create, Update, Replace];
+}

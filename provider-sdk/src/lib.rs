@@ -7,6 +7,7 @@
 #![warn(missing_docs)]
 
 #[cfg(fuzzing)]
+#[doc(hidden)]
 #[path = "fuzzing.rs"]
 pub mod __fuzzing;
 mod dispatch;

@@ -94,8 +94,10 @@ pub fn has_twins(node: &Node, value: &Value) -> bool {
         Kind::Leaf(_) => false,
         Kind::Object(attrs) => attrs.iter().any(|a| has_twins(&a.node, get(value, a.name))),
         kind => {
-            let are_twins = |a, b| match kind {
-                _ if node.is_keyed() => same_key(node.child(0), a, b),
+            let are_twins = |a: &Value, b: &Value| match kind {
+                _ if node.is_keyed() => {
+                    !a.is_unknown() && !b.is_unknown() && same_key(node.child(0), a, b)
+                }
                 Kind::Set(element) => same(element, a, b, Ignore::Nothing),
                 _ => false,
             };

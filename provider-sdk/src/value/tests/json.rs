@@ -100,7 +100,7 @@ fn flatmap_state_is_read() {
     for (entries, error) in [
         ("ids.#=1 ids.0=secret", "ids[0]: expected a decimal number"),
         ("ids.#=-1", "ids: expected the number of elements"),
-        ("ids.#=99999999999", "ids: a message may hold at most"),
+        ("ids.#=99999999999", "ids: it may hold at most"),
         ("ids=secret", "ids: expected a list, found a string"),
     ] {
         assert!(failure(flatmap(entries, &object)).starts_with(error), "{entries}");

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{ReturnType, Signature};
 
 use super::assertions::{self, assertion};
-use super::{convert, in_anonymous_const, structs, table};
+use super::{convert, in_anonymous_const, paths, table};
 use crate::parse::Item;
 
 /// A struct with braces shares the function's name without a clash, so `Server::function` can
@@ -16,7 +16,7 @@ pub(crate) fn function(item: &Item, signature: &Signature) -> TokenStream {
     let ReturnType::Type(_, output) = &signature.output else { return quote!() };
     let result = quote!(<#output as __tf::FunctionResult>);
     let arguments = item.fields.iter().map(convert::read);
-    let paths = item.fields.iter().map(structs::typed_path);
+    let paths = item.fields.iter().map(paths::typed_path);
     let wait = signature.asyncness.map(|_| quote!(.await));
     let (tables, assertions) = (table::constants(item), assertions::all(item));
     let result_assertion = assertion(output.span(), &quote!(__tf::result_problem(#result::SHAPE)));

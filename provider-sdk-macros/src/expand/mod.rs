@@ -5,6 +5,7 @@ mod convert;
 mod custom;
 mod enums;
 mod function;
+mod paths;
 mod root;
 mod structs;
 mod table;

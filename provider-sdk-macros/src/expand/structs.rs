@@ -1,14 +1,13 @@
 //! A struct with named fields, under any derive.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-use syn::Ident;
-use syn::ext::IdentExt;
+use quote::quote;
 
-use super::convert::{is_at_most_one, read, read_struct, write_object};
+use super::convert::{read, read_struct, write_object};
+use super::paths::typed_path;
 use super::twins::{self, Input};
 use super::{assertions, root, table, type_shape};
-use crate::parse::{Field, Item};
+use crate::parse::Item;
 
 /// The items beside the struct, and those in the anonymous const.
 pub(super) fn expand(item: &Item) -> (TokenStream, TokenStream) {
@@ -57,21 +56,4 @@ pub(super) fn expand(item: &Item) -> (TokenStream, TokenStream) {
         #hidden #root_hidden #assertions
     };
     (quote!(#beside #root_beside), hidden)
-}
-
-pub(super) fn constant_name(field: &Field) -> Ident {
-    format_ident!("{}", field.ident.unraw().to_string().to_uppercase())
-}
-
-pub(super) fn typed_path(field: &Field) -> TokenStream {
-    let Field { vis, ty, name, .. } = field;
-    let (constant, doc) = (constant_name(field), format!("The path of `{name}`."));
-    let path = if field.words.has("flatten") {
-        quote!(__tf::attr(""))
-    } else if is_at_most_one(field) {
-        quote!(__tf::attr_of_one(#name, <#ty as __tf::Model>::SHAPE.is_object()))
-    } else {
-        quote!(__tf::attr(#name))
-    };
-    quote!(#[doc = #doc] #vis const #constant: __tf::Attr<Self, #ty> = #path;)
 }

@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, ExprLit, Ident, Lit, LitStr};
 
 use super::convert::{gated, is_at_most_one};
-use super::{at, structs};
+use super::{at, paths};
 use crate::parse::{Body, Field, Item, Role, Word, Words};
 
 const FLAGS: [&str; 12] = [
@@ -189,7 +189,7 @@ fn extras(item: &Item, field: &Field) -> Vec<TokenStream> {
                 |__prior, __desired| __tf::replace_if(__prior, __desired, #gated::READ, #value)
             ))),
             "plan" => {
-                let attr = structs::constant_name(field);
+                let attr = paths::constant_name(field);
                 hooks.push(quote_spanned!(span=> |__scope| __tf::field_hook(__scope, Self::#attr, #value)));
             }
             "depends_on" => extras.extend(list("depends_on", &names(item, word))),

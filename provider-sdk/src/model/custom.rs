@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use super::Model;
-use super::scalars::text;
+use super::traits::text;
 use crate::schema::listing;
 use crate::schema::tables::Meaning;
 use crate::value::{Error, Result, Value};

@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use super::Model;
 use super::custom::respelled_meaning;
-use super::scalars::text;
-use super::traits::own_input;
+use super::traits::{own_input, text};
 use crate::schema::Shape;
 use crate::schema::tables::with_meaning;
 use crate::value::{Error, Result, Value};

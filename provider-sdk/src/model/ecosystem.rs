@@ -4,8 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 
 use super::custom::{custom_meaning, display_text, parse_text, respelled_meaning};
-use super::scalars::text;
-use super::traits::{own_input, unrepresentable};
+use super::traits::{own_input, text, unrepresentable};
 use super::{MacAddress, Model};
 use crate::schema::Shape;
 use crate::schema::tables::with_meaning;

@@ -7,8 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::Model;
 use super::custom::checked_meaning;
-use super::scalars::text;
-use super::traits::{FromInput, own_input, unrepresentable};
+use super::traits::{FromInput, own_input, text, unrepresentable};
 use crate::schema::Shape;
 use crate::schema::tables::{Meaning, with_meaning};
 use crate::value::{Result, ResultExt, Value};

@@ -2,7 +2,7 @@
 
 use super::Model;
 use super::custom::{checked_meaning, respelled_meaning};
-use super::traits::{mismatch, own_input, unrepresentable};
+use super::traits::{mismatch, own_input, text, unrepresentable};
 use crate::schema::Shape;
 use crate::schema::tables::with_meaning;
 use crate::value::{Dynamic, Error, Number, Result, Value};
@@ -21,10 +21,6 @@ impl Model for bool {
     fn to_tree(&self) -> Value {
         Value::Bool(*self)
     }
-}
-
-pub(super) fn text(value: &Value) -> Result<&str> {
-    value.as_str().ok_or_else(|| mismatch("a string", value))
 }
 
 #[diagnostic::do_not_recommend]

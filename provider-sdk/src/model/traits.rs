@@ -122,3 +122,7 @@ macro_rules! own_input {
     )+};
 }
 pub(super) use own_input;
+
+pub(super) fn text(value: &Value) -> Result<&str> {
+    value.as_str().ok_or_else(|| mismatch("a string", value))
+}

@@ -3,45 +3,13 @@
 use std::collections::HashSet;
 
 use super::compare::{Scope, equivalent_field, equivalent_objects};
+use super::draft::Draft;
 use super::guard::{check_hooks, may_keep_prior};
 use super::propose::{Proposal, Site, child, unknown};
 use super::replace;
 use crate::schema::Field;
 use crate::schema::tables::Words;
-use crate::value::{Error, Path, Result, Step, Type, Value};
-
-/// A plan as hooks see and change it.
-#[derive(Default)]
-pub(crate) struct Draft {
-    pub(crate) planned: Value,
-    pub(crate) replace: Vec<Path>,
-    /// What hooks have set, and so must not become unknown.
-    pinned: HashSet<Path>,
-    /// The parents of those.
-    above_pinned: HashSet<Path>,
-}
-
-impl Draft {
-    pub(super) fn new(planned: Value) -> Self {
-        Self { planned, ..Self::default() }
-    }
-
-    pub(crate) fn set(&mut self, ty: &Type, path: &Path, value: Value) -> Result<()> {
-        self.planned.set(ty, path, value)?;
-        let path = self.planned.resolve(path)?;
-        self.above_pinned.extend(std::iter::successors(path.parent(), Path::parent));
-        self.pinned.insert(path);
-        Ok(())
-    }
-
-    fn is_pinned(&self, object: &Path, field: &Field) -> bool {
-        !self.pinned.is_empty() && {
-            let path = object.clone().attribute(field.name);
-            self.above_pinned.contains(&path)
-                || std::iter::successors(Some(path), Path::parent).any(|p| self.pinned.contains(&p))
-        }
-    }
-}
+use crate::value::{Error, Path, Result, Step, Value};
 
 impl Proposal<'_> {
     /// Completes the plan.
@@ -54,7 +22,7 @@ impl Proposal<'_> {
         config: &Value,
         is_first_plan: bool,
     ) -> Result<Draft> {
-        if !draft.pinned.is_empty() {
+        if draft.has_pins() {
             check_hooks(self.schema, self.desired, self.prior, &draft.planned)?;
         }
         if self.prior.is_null() {

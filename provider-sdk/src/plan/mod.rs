@@ -3,6 +3,7 @@
 
 mod compare;
 mod defaults;
+mod draft;
 mod finish;
 mod guard;
 mod pairing;
@@ -13,7 +14,7 @@ mod settle;
 
 pub(crate) use compare::{Scope, equivalent, equivalent_field, equivalent_objects};
 pub(crate) use defaults::{defaulted, with_blanks, with_defaults};
-pub(crate) use finish::Draft;
+pub(crate) use draft::Draft;
 pub(crate) use guard::check_result;
 pub(crate) use pairing::duplicates;
 pub(crate) use propose::{Proposal, Site};

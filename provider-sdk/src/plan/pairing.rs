@@ -1,4 +1,6 @@
 //! Pairs the elements of two lists or sets, in time linear in their size.
+//!
+//! This and `compare` call each other, since sets nest: two are equal if their elements pair up.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, VecDeque};

@@ -1,7 +1,7 @@
 //! The first draft of a plan: what the user asks for, with the computed values of the prior state.
 
 use super::compare::{Scope, equivalent};
-use super::finish::Draft;
+use super::draft::Draft;
 use super::pairing::Pairing;
 use crate::schema::{Contents, Field, Kind, Schema, Shape};
 use crate::value::{NULL, Path, Step, Unknown, Value};

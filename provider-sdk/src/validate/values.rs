@@ -186,7 +186,7 @@ pub fn regex(pattern: &'static str) -> Regex {
     Regex(pattern)
 }
 
-/// See [`regex`].
+/// See [`regex()`].
 #[cfg(feature = "regex")]
 #[derive(Clone, Debug)]
 pub struct Regex(&'static str);

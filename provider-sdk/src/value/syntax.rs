@@ -2,8 +2,21 @@
 
 use std::fmt::{self, Write};
 
-use super::path::parse_index;
+use super::step::parse_index;
 use super::{Error, Result, Step};
+
+impl Step {
+    pub(super) fn write(&self, f: &mut fmt::Formatter<'_>, first: bool) -> fmt::Result {
+        match self {
+            Self::Attribute(name) if is_name(name) => {
+                write!(f, "{}{name}", if first { "" } else { "." })
+            }
+            Self::Attribute(_) | Self::Key(_) => write!(f, "[{}]", Quoted(&self.as_key())),
+            Self::Index(index) => write!(f, "[{index}]"),
+            Self::Element(_) => f.write_str("[*]"),
+        }
+    }
+}
 
 /// Whether `text` can stand without quotes.
 pub(super) fn is_name(text: &str) -> bool {

@@ -13,14 +13,13 @@ use serde_json::Value;
 #[cfg(windows)]
 use tokio::signal::windows::ctrl_c as interrupts;
 
+use super::cookie::has_cookie;
 use super::grpc::Service;
 use super::listener::{Endpoint, Listener};
 use super::tls::Tls;
 use super::{accept, debug, stdout};
 use crate::server::backend::{Backend, Protocol};
 use crate::server::log;
-
-const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 
 /// Serves `backend` as this process's provider, and returns when the process should end.
 pub(crate) fn serve(backend: Arc<dyn Backend>) -> ExitCode {
@@ -55,11 +54,6 @@ pub(crate) fn serve(backend: Arc<dyn Backend>) -> ExitCode {
         let _ = stdout::write_handshake(&message);
     }
     ExitCode::FAILURE
-}
-
-/// Whether Terraform launched this process.
-pub(super) fn has_cookie() -> bool {
-    env::var_os("TF_PLUGIN_MAGIC_COOKIE").is_some_and(|cookie| cookie == COOKIE)
 }
 
 async fn serve_plugin(backend: &Arc<dyn Backend>) -> Result<(), Box<dyn Error>> {

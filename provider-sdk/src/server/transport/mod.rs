@@ -1,6 +1,7 @@
 //! Carries messages between Terraform and a [`Backend`](super::backend::Backend).
 
 mod accept;
+mod cookie;
 mod debug;
 mod grpc;
 mod launch;

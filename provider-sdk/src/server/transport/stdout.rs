@@ -29,7 +29,7 @@ mod unix {
     use rustix::stdio::{dup2_stdout, stderr, stdout};
 
     use crate::server::log;
-    use crate::server::transport::launch::has_cookie;
+    use crate::server::transport::cookie::has_cookie;
 
     /// The original stdout. Child processes do not inherit it.
     static PIPE: LazyLock<io::Result<File>> = LazyLock::new(|| {

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::encode::{Format, encode};
+use super::json_text::{into_text, write_string};
 use super::type_json::write_type;
 use crate::value::{Error, Number, Result, Type, Unknown, Value};
 
@@ -80,12 +81,4 @@ impl Format for Json {
         write_type(&mut self.0, ty);
         self.0.push(b'}');
     }
-}
-
-pub(super) fn write_string(out: &mut Vec<u8>, text: &str) {
-    serde_json::to_writer(out, text).expect("a Vec takes any string");
-}
-
-pub(super) fn into_text(json: Vec<u8>) -> String {
-    String::from_utf8(json).expect("JSON is UTF-8")
 }

@@ -5,6 +5,7 @@ mod cursor;
 mod encode;
 mod flatmap;
 mod json_read;
+mod json_text;
 mod json_write;
 mod msgpack_read;
 mod msgpack_token;

@@ -6,7 +6,8 @@ use serde_json::value::RawValue;
 use super::budget::{Budget, deeper};
 use super::cursor::{Cursor, Kind};
 use super::encode::Format;
-use super::json_write::{Json, into_text};
+use super::json_text::into_text;
+use super::json_write::Json;
 use crate::value::{Error, Map, Result, Step, Type, Value};
 
 impl Value {

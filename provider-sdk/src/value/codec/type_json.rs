@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::budget::{Budget, deeper};
 use super::cursor::{Cursor, Kind};
-use super::json_write::{into_text, write_string};
+use super::json_text::{into_text, write_string};
 use crate::value::{Error, ObjectType, Result, Type};
 
 impl Type {

@@ -1,5 +1,7 @@
 //! Every type without fields of its own.
 
+#![allow(clippy::box_collection, clippy::type_complexity, reason = "such types must work too")]
+
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, LinkedList, VecDeque};
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};

@@ -184,7 +184,8 @@ impl Fingerprint {
 
     fn write(self, shape: &Shape, value: &Value, hasher: &mut DefaultHasher) {
         let inner = Self { set_fields: 0, ..self };
-        if value.is_null() || value.is_unknown() {
+        let is_out_of_scope = self.scope == Scope::Replace && !shape.has(Contents::REPLACE);
+        if value.is_null() || value.is_unknown() || is_out_of_scope {
             return;
         }
         if let Some(meaning) = shape.meaning

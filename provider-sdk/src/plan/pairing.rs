@@ -51,7 +51,9 @@ impl<'a> Pairing<'a> {
         if collection.single {
             pairing.by_position()
         } else if element.has_key() {
-            pairing.in_any_order(Scope::Key)
+            if is_set { pairing.by_content(Scope::Key) } else { pairing.among_the_rest(Scope::Key) }
+        } else if is_set && !element.has(Contents::OPTIONAL_COMPUTED) {
+            pairing.by_content(Scope::Configured)
         } else if !desired.has_unknown() {
             match is_set {
                 true => pairing.verbatim_first().in_any_order(Scope::Configured),
@@ -62,10 +64,8 @@ impl<'a> Pairing<'a> {
             let has_one_choice = pairing.unpaired_templates().count() == 1
                 && pairing.unpaired_candidates().count() == 1;
             if has_one_choice { pairing.by_position() } else { pairing }
-        } else if element.has(Contents::OPTIONAL_COMPUTED) {
-            pairing
         } else {
-            pairing.in_any_order(Scope::Configured)
+            pairing
         }
     }
 
@@ -169,7 +169,13 @@ impl<'a> Pairing<'a> {
 
     /// Pairs equivalent elements, and undoes no pair.
     fn among_the_rest(self, scope: Scope) -> Self {
-        let pairing = self.in_place(scope).by_hash(scope);
+        self.in_place(scope).by_content(scope)
+    }
+
+    /// The same, regardless of positions: in a set, they move once an unknown value is known, and
+    /// the server may have made several elements that fit one template.
+    fn by_content(self, scope: Scope) -> Self {
+        let pairing = self.by_hash(scope);
         match pairing.element.has(Contents::LOOSE_EQUALITY) {
             true => pairing.by_search(scope, false),
             false => pairing,

@@ -122,4 +122,24 @@ cases! {
             json!([{"zone": "x", "size": 1}, {"zone": "y", "size": 1}]),
         ],
     ) => [Create, Update, Replace];
+
+    a_tuple_in_a_set_changes_beside_its_replace_field: field(
+        Kind::Set(Node::from(Kind::Tuple(vec![
+            Leaf::Text.into(),
+            object([replacing("zone", Leaf::Int)]),
+        ])).into()),
+        &[json!([["x", {"zone": 1}]]), json!([["y", {"zone": 1}]])],
+    ) => [Create, Update];
+
+    an_element_keeps_its_partner_when_another_becomes_known: {
+        let id = || Attr::new("id", Leaf::Int).from(Source::Computed).with(Words::STABLE);
+        let twins = json!([0, 1, 2].map(|id| json!({"key": "x", "id": id})));
+        let (one, two) = (json!([{"key": "x"}]), json!([{"?": {"key": "x"}}, {"key": "x"}]));
+        let steps = [
+            json!({"a": one, "b": one}),
+            json!({"a": two, "b": two, "drift": {"a": twins, "b": twins}}),
+        ];
+        let plain = set([Attr::new("key", Leaf::Text), id()]);
+        case([Attr::new("a", plain), Attr::new("b", set([key(), id()]))], &steps)
+    } => [Create, Update];
 }

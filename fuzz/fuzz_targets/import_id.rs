@@ -30,7 +30,7 @@ fn import_id(form: &str, id: &str) {
 }
 
 fn duration(text: &str) {
-    let read = |text: String| Duration::from_value(&Value::String(text));
+    let read = |text: String| Duration::from_value(&Value::from(text));
     let Ok(duration) = read(text.to_owned()) else { return };
     assert_eq!(Duration::from_value(&duration.to_tree()), Ok(duration));
     if text.ends_with(char::is_alphabetic) {

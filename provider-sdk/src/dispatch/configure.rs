@@ -78,7 +78,7 @@ impl Call {
         let value = match (field.shape.kind, text.as_str()) {
             (Kind::Bool, "1") => Ok(Value::Bool(true)),
             (Kind::Bool, "0") => Ok(Value::Bool(false)),
-            _ => Value::String(text).convert(&field.shape.value_type()),
+            _ => Value::from(text).convert(&field.shape.value_type()),
         };
         let problems = match &value {
             Ok(value) => {

@@ -54,7 +54,7 @@ pub fn parse_text<T: Parsed>(value: &Value) -> Result<T> {
 }
 
 pub fn display_text<T: Printed>(value: &T) -> Value {
-    Value::String(value.print())
+    value.print().into()
 }
 
 pub fn convert_from<Repr, T: ReadVia<Repr>>(repr: Result<Repr>) -> Result<T> {

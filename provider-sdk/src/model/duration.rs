@@ -43,7 +43,7 @@ impl Model for Duration {
                 rest %= length;
             }
         }
-        Value::String(if text.is_empty() { "0s".into() } else { text })
+        Value::from(if text.is_empty() { "0s" } else { &text })
     }
 }
 

@@ -51,7 +51,7 @@ impl<T: Serialize + DeserializeOwned + 'static> Model for Json<T> {
 
     fn to_tree(&self) -> Value {
         serde_json::to_string(&self.0)
-            .map_or_else(|error| unrepresentable(format!("no JSON form: {error}")), Value::String)
+            .map_or_else(|error| unrepresentable(format!("no JSON form: {error}")), Value::from)
     }
 }
 

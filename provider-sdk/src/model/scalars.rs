@@ -33,7 +33,7 @@ impl Model for String {
     }
 
     fn to_tree(&self) -> Value {
-        Value::String(self.clone())
+        self.as_str().into()
     }
 }
 

@@ -29,8 +29,8 @@ fn convert(value: &mut Value, ty: &Type) -> Result<()> {
         (Value::Dynamic(dynamic), Type::Dynamic) if dynamic.ty != Type::Dynamic => return Ok(()),
         (Value::Dynamic(dynamic), _) => take(&mut dynamic.value).convert(ty)?,
         (other, Type::Dynamic) => Dynamic::new(take(other)).into(),
-        (Value::Bool(value), Type::String) => Value::String(value.to_string()),
-        (Value::Number(number), Type::String) => Value::String(number.to_string()),
+        (Value::Bool(value), Type::String) => value.to_string().into(),
+        (Value::Number(number), Type::String) => number.to_string().into(),
         (Value::String(text), Type::Bool) => Value::Bool(parse_bool(text)?),
         (Value::String(text), Type::Number) => Value::Number(text.parse()?),
         (
@@ -108,12 +108,12 @@ impl From<Number> for Value {
 
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
-        Self::String(text.to_owned())
+        Self::String(text.into())
     }
 }
 
 impl From<String> for Value {
     fn from(text: String) -> Self {
-        Self::String(text)
+        Self::String(text.into())
     }
 }

@@ -9,6 +9,13 @@ use super::Value;
 /// Borrowed from the schema, or else inline if it is short, so that few keys cost an allocation.
 pub(super) type Key = SmolStr;
 
+/// Like `Key::new`, but a short text is built in place, not copied once more.
+#[inline(always)]
+pub(super) fn copied(text: &str) -> Key {
+    const INLINE: usize = 23;
+    if text.len() <= INLINE { Key::new_inline(text) } else { Key::new(text) }
+}
+
 pub(super) fn key(text: Cow<'static, str>) -> Key {
     match text {
         Cow::Borrowed(text) => Key::new_static(text),
@@ -88,7 +95,7 @@ impl Map {
 
     /// Like `collect`, for keys that live no longer than the call.
     pub(crate) fn copying_keys<'a>(entries: impl Iterator<Item = (&'a str, Value)>) -> Self {
-        Self::from_entries(entries.map(|(key, value)| (Key::new(key), value)).collect())
+        Self::from_entries(entries.map(|(key, value)| (copied(key), value)).collect())
     }
 
     pub(super) fn find(&self, key: &str) -> Result<usize, usize> {

@@ -19,6 +19,7 @@ mod step;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tree;
 mod types;
 
@@ -32,6 +33,7 @@ pub use path::Path;
 pub use pattern::PathPattern;
 pub(crate) use secrets::Secrets;
 pub use step::Step;
+pub use text::Text;
 pub use tree::{Dynamic, Refinements, Unknown, Value};
 pub(crate) use tree::{NULL, UNKNOWN};
 pub use types::{ObjectType, Type};

@@ -20,7 +20,7 @@ impl Value {
 fn normalize(value: &mut Value) -> bool {
     let changed = value.children_mut().fold(false, |changed, child| normalize(child) | changed);
     match value {
-        Value::String(text) => return respelled(text).map(|new| *text = new).is_some(),
+        Value::String(text) => return respelled(text).map(|new| *text = new.into()).is_some(),
         Value::Map(map) | Value::Object(map) => return normalize_keys(&mut map.entries) | changed,
         Value::Set(items) if changed => merge_equal(items),
         Value::Dynamic(dynamic) => normalize_type(&mut dynamic.ty),

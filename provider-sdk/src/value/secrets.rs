@@ -87,7 +87,7 @@ impl Secrets {
 
 fn collect(value: &Value, texts: &mut Vec<Box<str>>) {
     match value.concrete() {
-        Value::String(text) => texts.push(text.as_str().into()),
+        Value::String(text) => texts.push((**text).into()),
         Value::Number(number) => texts.push(number.to_string().into()),
         other => other.children().for_each(|child| collect(child, texts)),
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{Map, Number, Step, Type};
+use super::{Map, Number, Step, Text, Type};
 
 /// Any Terraform value.
 ///
@@ -23,7 +23,7 @@ pub enum Value {
     /// A number.
     Number(Number),
     /// A string.
-    String(String),
+    String(Text),
     /// A list.
     List(Vec<Value>),
     /// A set, in no particular order.

@@ -59,7 +59,7 @@ impl Budget {
         self.bytes(size + OVERHEAD)
     }
 
-    pub(super) fn string(&mut self, text: impl AsRef<str> + Into<String>) -> Result<String> {
+    pub(super) fn string<T: From<S>, S: AsRef<str>>(&mut self, text: S) -> Result<T> {
         self.allocation(text.as_ref().len())?;
         Ok(text.into())
     }

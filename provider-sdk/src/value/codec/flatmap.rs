@@ -110,7 +110,7 @@ impl<'a> Node<'a> {
             let node = if plain { Self { below: &[], ..node } } else { node };
             let value = node.element(element, budget);
             let value = value.map_err(|error| error.at(Step::quoted_key(key)))?;
-            entries.push((budget.string(key)?.into(), value));
+            entries.push((budget.string(key)?, value));
         }
         Ok(Value::Map(Map::from_entries(entries)))
     }

@@ -5,6 +5,7 @@ use super::cursor::{Cursor, Kind};
 use super::type_json::read_type;
 use crate::value::convert::parse_bool;
 use crate::value::limits::MAX_DIAGNOSTICS;
+use crate::value::map::Key;
 use crate::value::{Dynamic, Error, Map, ObjectType, Path, Result, Step, Type, Value};
 
 impl Value {
@@ -151,9 +152,10 @@ impl<'a> Reader<'a> {
         let mut entries = Vec::new();
         while self.json.more() {
             place.locate(self.budget.values(1))?;
-            let key = place.locate(self.json.string().and_then(|key| self.budget.string(key)))?;
+            let key: Key =
+                place.locate(self.json.string().and_then(|key| self.budget.string(key)))?;
             let value = self.value(element, &place.child(Link::Key(&key)))?;
-            entries.push((key.into(), value));
+            entries.push((key, value));
         }
         Ok(Value::Map(Map::from_entries(entries)))
     }

@@ -8,6 +8,7 @@ use super::cursor::{Cursor, Kind};
 use super::encode::Format;
 use super::json_text::into_text;
 use super::json_write::Json;
+use crate::value::map::Key;
 use crate::value::{Error, Map, Result, Step, Type, Value};
 
 impl Value {
@@ -73,10 +74,10 @@ fn read(json: &mut Cursor, budget: &mut Budget, depth: usize) -> Result<Value> {
             let (depth, mut entries) = (deeper(depth)?, Vec::new());
             json.bracket();
             while json.more() {
-                let name = budget.string(json.string()?)?;
+                let name: Key = budget.string(json.string()?)?;
                 match read(json, budget, depth) {
-                    Ok(value) => entries.push((name.into(), value)),
-                    Err(error) => return Err(error.at(Step::Attribute(name.into()))),
+                    Ok(value) => entries.push((name, value)),
+                    Err(error) => return Err(error.at(Step::Attribute(name.to_string().into()))),
                 }
             }
             Ok(Value::Object(Map::from_entries(entries)))

@@ -77,7 +77,8 @@ fn read_object(json: &mut Cursor, budget: &mut Budget, depth: usize) -> Result<O
     enter(json, Kind::Object)?;
     let mut attributes = Vec::new();
     while json.more() {
-        attributes.push((budget.string(json.string()?)?, read_type(json, budget, depth)?));
+        attributes
+            .push((budget.string::<String, _>(json.string()?)?, read_type(json, budget, depth)?));
     }
     attributes.shrink_to_fit();
     let object = ObjectType::from_iter(attributes);
@@ -90,7 +91,7 @@ fn read_object(json: &mut Cursor, budget: &mut Budget, depth: usize) -> Result<O
                 return Err(invalid("each optional name to be an attribute"));
             }
             budget.values(1)?;
-            optional.push(budget.string(name)?);
+            optional.push(budget.string::<String, _>(name)?);
         }
     }
     Ok(object.with_optional(optional))

@@ -64,9 +64,9 @@ pub(super) async fn identity_schemas(
     let registry = &rpc.instance().registry;
     let entries = registry.resources.entries.iter();
     get_resource_identity_schemas::Response {
-        identity_schemas: entries
-            .filter_map(|e| Some((e.name.clone(), identity(e.resource())?)))
-            .collect(),
+        identity_schemas: by_name(
+            entries.filter_map(|e| Some((e.name.clone(), identity(e.resource())?))),
+        ),
         diagnostics: rpc.conclude(Diagnostics::new()),
     }
 }
@@ -74,31 +74,34 @@ pub(super) async fn identity_schemas(
 pub(super) fn all_schemas(registry: &Registry) -> get_provider_schema::Response {
     fn schemas<H>(concept: &Concept<H>, flags: Flags) -> BTreeMap<String, pb::Schema> {
         let entries = concept.entries.iter();
-        entries.map(|e| (e.name.clone(), schema(e.schema, e.schema.parts.version, flags))).collect()
+        by_name(entries.map(|e| (e.name.clone(), schema(e.schema, e.schema.parts.version, flags))))
     }
     let settings = Flags::default();
     let stateful = Flags { shows_defaults: true, ..settings };
     let resource = |r: &ResourceSchema| schema(r.schema, r.parts.version, stateful);
+    let resources = registry.resources.entries.iter();
     let actions = schemas(&registry.actions, settings).into_iter();
     get_provider_schema::Response {
         provider: Some(schema(registry.provider.schema, 0, settings)),
         provider_meta: registry.provider_meta.as_ref().map(|meta| schema(meta.schema, 0, settings)),
-        resource_schemas: registry
-            .resources
-            .entries
-            .iter()
-            .map(|e| (e.name.clone(), resource(e.resource())))
-            .collect(),
+        resource_schemas: by_name(resources.map(|e| (e.name.clone(), resource(e.resource())))),
         data_source_schemas: schemas(&registry.data_sources, stateful),
         ephemeral_resource_schemas: schemas(&registry.ephemerals, stateful),
         list_resource_schemas: schemas(&registry.lists, settings),
-        action_schemas: actions
-            .map(|(name, s)| (name, pb::ActionSchema { schema: Some(s) }))
-            .collect(),
+        action_schemas: by_name(
+            actions.map(|(name, s)| (name, pb::ActionSchema { schema: Some(s) })),
+        ),
         functions: all_functions(registry),
         server_capabilities: Some(CAPABILITIES),
         diagnostics: Vec::new(),
     }
+}
+
+/// Like `collect`, which would compile a whole sort for each caller, at about 10 kB each.
+pub(super) fn by_name<T>(entries: impl Iterator<Item = (String, T)>) -> BTreeMap<String, T> {
+    let mut map = BTreeMap::new();
+    map.extend(entries);
+    map
 }
 
 /// What a field takes over from those around it.
@@ -225,7 +228,7 @@ fn identity(resource: &ResourceSchema) -> Option<pb::ResourceIdentitySchema> {
 }
 
 fn all_functions(registry: &Registry) -> BTreeMap<String, pb::Function> {
-    registry.functions.entries.iter().map(|e| (e.name.clone(), function(e.signature()))).collect()
+    by_name(registry.functions.entries.iter().map(|e| (e.name.clone(), function(e.signature()))))
 }
 
 fn function(&Signature { parameters, result, .. }: &Signature) -> pb::Function {

@@ -60,12 +60,10 @@ fn downgrade(
         data_source_schemas: basic.schemas(all.data_source_schemas),
         ephemeral_resource_schemas: recent.schemas(all.ephemeral_resource_schemas),
         list_resource_schemas: recent.schemas(all.list_resource_schemas),
-        action_schemas: (all.action_schemas.into_iter())
-            .map(|(name, action)| {
-                let schema = action.schema.map(|schema| recent.schema(&name, schema));
-                (name, v5::ActionSchema { schema })
-            })
-            .collect(),
+        action_schemas: schema::by_name(all.action_schemas.into_iter().map(|(name, action)| {
+            let schema = action.schema.map(|schema| recent.schema(&name, schema));
+            (name, v5::ActionSchema { schema })
+        })),
         functions: all.functions,
         server_capabilities: all.server_capabilities,
         diagnostics: Vec::new(),
@@ -90,10 +88,9 @@ struct Downgrade {
 
 impl Downgrade {
     fn schemas(&mut self, schemas: BTreeMap<String, v6::Schema>) -> BTreeMap<String, v5::Schema> {
-        schemas
-            .into_iter()
-            .map(|(name, schema)| (name.clone(), self.schema(&name, schema)))
-            .collect()
+        schema::by_name(
+            schemas.into_iter().map(|(name, schema)| (name.clone(), self.schema(&name, schema))),
+        )
     }
 
     fn schema(&mut self, name: &str, schema: v6::Schema) -> v5::Schema {

@@ -39,5 +39,12 @@ fn sparse<'a>(entries: impl IntoIterator<Item = (&'a str, Json)>) -> Json {
         Json::Array(items) => !items.is_empty(),
         Json::Object(entries) => !entries.is_empty(),
     };
-    entries.into_iter().filter(|(_, value)| says_something(value)).collect()
+    object(entries.into_iter().filter(|(_, value)| says_something(value)))
+}
+
+/// Spares each caller a sort, as [`schema::by_name`] does.
+fn object<'a>(entries: impl Iterator<Item = (&'a str, Json)>) -> Json {
+    let mut object = serde_json::Map::new();
+    object.extend(entries.map(|(name, value)| (name.to_owned(), value)));
+    object.into()
 }

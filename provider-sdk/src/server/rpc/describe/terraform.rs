@@ -6,16 +6,16 @@ use provider_sdk_proto::tfplugin6::schema::{Attribute, Block, NestedBlock};
 use provider_sdk_proto::tfplugin6::{self as pb, get_provider_schema};
 use serde_json::{Value as Json, json};
 
-use super::sparse;
+use super::{object, sparse};
 use crate::dispatch::Registry;
 use crate::schema::ResourceSchema;
 
 pub(super) fn provider(all: &get_provider_schema::Response, registry: &Registry) -> Json {
     fn each<T>(items: &BTreeMap<String, T>, write: fn(&T) -> Json) -> Json {
-        items.iter().map(|(name, item)| (name, write(item))).collect()
+        object(items.iter().map(|(name, item)| (&**name, write(item))))
     }
     let identities = (registry.resources.entries.iter())
-        .filter_map(|entry| Some((&entry.name, identity(entry.resource())?)));
+        .filter_map(|entry| Some((&*entry.name, identity(entry.resource())?)));
     sparse([
         ("provider", all.provider.as_ref().map(versioned).into()),
         ("resource_schemas", each(&all.resource_schemas, versioned)),
@@ -23,7 +23,7 @@ pub(super) fn provider(all: &get_provider_schema::Response, registry: &Registry)
         ("ephemeral_resource_schemas", each(&all.ephemeral_resource_schemas, versioned)),
         ("list_resource_schemas", each(&all.list_resource_schemas, versioned)),
         ("action_schemas", each(&all.action_schemas, |a| a.schema.as_ref().map(versioned).into())),
-        ("resource_identity_schemas", identities.collect()),
+        ("resource_identity_schemas", object(identities)),
         ("functions", each(&all.functions, function)),
     ])
 }
@@ -48,10 +48,10 @@ fn versioned(schema: &pb::Schema) -> Json {
 }
 
 fn block(block: &Block) -> Json {
-    let blocks = block.block_types.iter().map(|nested| (&nested.type_name, nested_block(nested)));
+    let blocks = block.block_types.iter().map(|nested| (&*nested.type_name, nested_block(nested)));
     sparse([
         ("attributes", attributes(&block.attributes)),
-        ("block_types", blocks.collect()),
+        ("block_types", object(blocks)),
         ("description", block.description.as_str().into()),
         ("description_kind", word(block.description_kind())),
         ("deprecated", block.deprecated.into()),
@@ -69,7 +69,7 @@ fn nested_block(nested: &NestedBlock) -> Json {
 }
 
 fn attributes(attributes: &[Attribute]) -> Json {
-    attributes.iter().map(|each| (&each.name, attribute(each))).collect()
+    object(attributes.iter().map(|each| (&*each.name, attribute(each))))
 }
 
 fn attribute(attribute: &Attribute) -> Json {

@@ -1,7 +1,7 @@
-//! Runs one call on a thread of its own, so that an author who blocks stalls nothing else, and
-//! turns whatever goes wrong in it into diagnostics.
+//! Supervises one call, and turns whatever goes wrong in it into diagnostics.
 
 use std::any::Any;
+use std::pin::{Pin, pin};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -9,6 +9,7 @@ use tokio::runtime::Runtime;
 
 use super::instance::Instance;
 use super::registry::Encoded;
+use super::threads;
 use crate::model::Model;
 use crate::provider::{Context, Interruption, lock};
 use crate::schema::Schema;
@@ -95,7 +96,7 @@ impl Instance {
         }
         let (span, logs) =
             (tracing::Span::current(), tracing::dispatcher::get_default(Clone::clone));
-        let worker = tokio::task::spawn_blocking(move || {
+        let worker = threads::run(move || {
             tracing::dispatcher::with_default(&logs, || span.in_scope(|| work(&call)))
         });
         let given_up = async {
@@ -111,7 +112,7 @@ impl Instance {
         };
         tokio::select! {
             biased;
-            outcome = worker => outcome.unwrap_or_else(|error| Err(panicked(error.try_into_panic().ok()))),
+            outcome = worker => outcome.unwrap_or_else(|payload| Err(panicked(&*payload))),
             error = given_up => Err(error),
         }
     }
@@ -119,10 +120,9 @@ impl Instance {
 
 type Work = dyn FnOnce(&Call) -> Result<Box<dyn Any + Send>> + Send;
 
-fn panicked(payload: Option<Box<dyn Any + Send>>) -> Error {
-    let text = payload.as_deref().and_then(|payload| {
-        payload.downcast_ref::<&str>().copied().or_else(|| Some(payload.downcast_ref::<String>()?))
-    });
+fn panicked(payload: &(dyn Any + Send)) -> Error {
+    let text =
+        payload.downcast_ref::<&str>().copied().or_else(|| Some(payload.downcast_ref::<String>()?));
     let text = text.unwrap_or("no message");
     Error::new(format!("The provider panicked: {text}\n\nThis is a bug in the provider."))
 }
@@ -177,6 +177,13 @@ fn authors_runtime() -> Result<&'static Runtime> {
 impl Call {
     /// Runs an author's future to its end, or until the call is interrupted.
     pub(super) fn wait<T>(&self, task: impl Future<Output = Result<T>>) -> Result<T> {
+        let mut outcome = None;
+        self.drive(pin!(async { outcome = Some(task.await) }))?;
+        outcome.unwrap_or_else(|| Err(Error::new("The call ended without an outcome.")))
+    }
+
+    /// Not generic, so that the runtime's code is compiled once.
+    fn drive(&self, task: Pin<&mut dyn Future<Output = ()>>) -> Result<()> {
         let interrupted = async {
             let cause = self.context.interruption().await;
             match cause {
@@ -189,7 +196,7 @@ impl Call {
         authors_runtime()?.block_on(async {
             tokio::select! {
                 biased;
-                outcome = task => outcome,
+                () = task => Ok(()),
                 error = interrupted => Err(error),
             }
         })

@@ -19,6 +19,7 @@ mod placeholder;
 mod plan;
 mod read;
 mod registry;
+pub(crate) mod threads;
 mod upgrade;
 mod validate;
 

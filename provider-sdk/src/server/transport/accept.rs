@@ -1,9 +1,8 @@
-//! The runtime, and the loop that gives each connection a task.
+//! The loop that gives each connection a task.
 
-use std::io;
 use std::time::Duration;
 
-use tokio::runtime::{Builder, Runtime};
+use tokio::io::BufReader;
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
@@ -12,16 +11,6 @@ use super::listener::{Connection, Listener};
 
 /// As long as Terraform waits for a plugin to start.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(60);
-
-/// One thread moves the bytes; the provider's own work runs in the blocking pool.
-pub(super) fn runtime() -> io::Result<Runtime> {
-    Builder::new_current_thread()
-        .enable_all()
-        .thread_name("provider")
-        .max_blocking_threads(1024)
-        .thread_stack_size(8 << 20)
-        .build()
-}
 
 /// Serves each connection with the result of `service`, until `stop` completes.
 pub(super) async fn until(
@@ -50,7 +39,9 @@ pub(super) async fn until(
 
 async fn serve(mut connection: Connection, tls: Option<TlsAcceptor>, service: Service) {
     if let Some(tls) = tls {
-        let handshake = timeout(HANDSHAKE_TIMEOUT, tls.accept(connection)).await;
+        // rustls alone would read 4 KiB at a time.
+        let buffered = BufReader::with_capacity(32 << 10, connection);
+        let handshake = timeout(HANDSHAKE_TIMEOUT, tls.accept(buffered)).await;
         match handshake.unwrap_or_else(|elapsed| Err(elapsed.into())) {
             Ok(secured) => connection = Box::new(secured),
             Err(error) => return tracing::warn!(%error, "Refused a connection"),

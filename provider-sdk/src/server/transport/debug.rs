@@ -10,6 +10,7 @@ use tokio::sync::oneshot;
 use super::accept;
 use super::grpc::Service;
 use super::listener::{Endpoint, Listener};
+use crate::dispatch::threads;
 use crate::server::backend::Backend;
 use crate::server::log::Capture;
 
@@ -36,7 +37,7 @@ impl DebugServer {
         // The runtime lives on this thread alone, because the caller may be inside another.
         let thread = thread::Builder::new().name("provider-server".into()).spawn(move || {
             let _log = tracing::dispatcher::set_default(&dispatch);
-            let outcome = accept::runtime().and_then(|runtime| {
+            let outcome = threads::runtime().and_then(|runtime| {
                 let outcome = runtime.block_on(async {
                     let listener = Listener::bind()?;
                     let _ = report.send(Ok(listener.endpoint.clone()));

@@ -1,11 +1,12 @@
 //! The life of a provider's process, from the handshake to Shutdown.
 
+use std::env;
 use std::error::Error;
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::pin::Pin;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::{env, mem};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -18,6 +19,7 @@ use super::grpc::Service;
 use super::listener::{Endpoint, Listener};
 use super::tls::Tls;
 use super::{accept, debug, stdout};
+use crate::dispatch::threads;
 use crate::server::backend::{Backend, Protocol};
 use crate::server::log;
 
@@ -36,17 +38,7 @@ pub(crate) fn serve(backend: Arc<dyn Backend>) -> ExitCode {
     }
 
     log::install(name);
-    let outcome = accept::runtime().map_err(Into::into).and_then(|runtime| {
-        let outcome = if debugging {
-            runtime.block_on(serve_debug(&backend))
-        } else {
-            runtime.block_on(serve_plugin(&backend))
-        };
-        // Dropping the runtime would wait for calls in progress, whose answers nobody wants now.
-        mem::forget(runtime);
-        outcome
-    });
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let Err(error) = run(backend.clone(), debugging) else { return ExitCode::SUCCESS };
     let message = format!("The provider \"{name}\" could not start: {error}");
     eprintln!("{message}");
     if !debugging {
@@ -56,9 +48,20 @@ pub(crate) fn serve(backend: Arc<dyn Backend>) -> ExitCode {
     ExitCode::FAILURE
 }
 
-async fn serve_plugin(backend: &Arc<dyn Backend>) -> Result<(), Box<dyn Error>> {
+fn run(backend: Arc<dyn Backend>, debugging: bool) -> Result<(), Box<dyn Error>> {
+    let runtime = threads::runtime()?;
+    let context = runtime.enter();
+    let serving = if debugging { start_debug(backend)? } else { start_plugin(&backend)? };
+    drop(context);
+    Ok(threads::serve(runtime, serving)?)
+}
+
+/// Serves the clients of a listener, until the process should end.
+type Serving = Pin<Box<dyn Future<Output = ()> + Send>>;
+
+fn start_plugin(backend: &Arc<dyn Backend>) -> Result<Serving, Box<dyn Error>> {
     // Ctrl-C reaches the whole process group; Terraform cancels calls through StopProvider.
-    let _ignored = interrupts()?;
+    let ignored = interrupts()?;
     let client = env::var_os("PLUGIN_CLIENT_CERT").filter(|pem| !pem.is_empty());
     let tls = client.map(|pem| Tls::admitting(pem.as_encoded_bytes())).transpose()?;
     let listener = Listener::bind()?;
@@ -68,23 +71,26 @@ async fn serve_plugin(backend: &Arc<dyn Backend>) -> Result<(), Box<dyn Error>> 
 
     let service = Service::new(backend);
     let acceptor = tls.map(|tls| tls.acceptor);
-    accept::until(service.shutdown.notified(), listener, acceptor, || service.clone()).await;
-    // Lets the connection's task send the reply to Shutdown.
-    tokio::task::yield_now().await;
-    Ok(())
+    Ok(Box::pin(async move {
+        accept::until(service.shutdown.notified(), listener, acceptor, || service.clone()).await;
+        // Lets the connection's task send the reply to Shutdown.
+        tokio::task::yield_now().await;
+        drop(ignored);
+    }))
 }
 
-async fn serve_debug(backend: &Arc<dyn Backend>) -> Result<(), Box<dyn Error>> {
+fn start_debug(backend: Arc<dyn Backend>) -> Result<Serving, Box<dyn Error>> {
     let mut interrupts = interrupts()?;
     let listener = Listener::bind()?;
-    let entry = debug::reattach(&**backend, &listener.endpoint);
-    let providers: Value = addresses(&**backend).map(|address| (address, entry.clone())).collect();
+    let entry = debug::reattach(&*backend, &listener.endpoint);
+    let providers: Value = addresses(&*backend).map(|address| (address, entry.clone())).collect();
     // JSON's own escape keeps an apostrophe in a path from ending the shell's quotes.
     let providers = providers.to_string().replace('\'', "\\u0027");
     eprintln!("Serving until Ctrl-C. Export this variable where you run Terraform or OpenTofu:");
     writeln!(io::stdout(), "TF_REATTACH_PROVIDERS='{providers}'")?;
-    accept::until(interrupts.recv(), listener, None, || Service::new(backend)).await;
-    Ok(())
+    Ok(Box::pin(async move {
+        accept::until(interrupts.recv(), listener, None, || Service::new(&backend)).await;
+    }))
 }
 
 /// Each address under which some CLI looks for the provider. OpenTofu completes a source without

@@ -118,6 +118,18 @@ pub(crate) fn equivalent_field(
         || equivalent(field.shape, template, value, scope)
 }
 
+/// Whether `value` has an unknown part that comparisons see. They pass over write-only values.
+pub(super) fn is_undecided(shape: &Shape, value: &Value) -> bool {
+    match shape.kind {
+        _ if shape.write_only => false,
+        _ if value.is_unknown() || !shape.has(Contents::WRITE_ONLY) => value.has_unknown(),
+        Kind::Object(schema) => {
+            schema.fields.iter().any(|field| is_undecided(field.shape, value.attr(field.name)))
+        }
+        _ => shape.zip(value).any(|(shape, item)| is_undecided(shape, item)),
+    }
+}
+
 /// Whether the field is null, or empty where that means the same.
 pub(super) fn is_absent(field: &Field, value: &Value) -> bool {
     value.is_null() || (field.is_null_when_empty() || field.is_block()) && is_empty(value)

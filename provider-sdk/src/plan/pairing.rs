@@ -5,13 +5,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use super::compare::{Fingerprint, Scope, equivalent, set_fields};
+use super::compare::{Fingerprint, Scope, equivalent, is_undecided, set_fields};
 use crate::schema::{Contents, Kind, Shape};
 use crate::value::Value;
 
 /// How many comparisons one pairing may spend on elements that hashing cannot tell apart. Past
 /// that, the rest stay unpaired, and so count as changed.
-const SEARCH_BUDGET: usize = 250_000;
+pub(super) const SEARCH_BUDGET: usize = 250_000;
 
 /// How many pairs may shift to make room for one more.
 const LONGEST_SHIFT: usize = 32;
@@ -54,7 +54,7 @@ impl<'a> Pairing<'a> {
             if is_set { pairing.by_content(Scope::Key) } else { pairing.among_the_rest(Scope::Key) }
         } else if is_set && !element.has(Contents::OPTIONAL_COMPUTED) {
             pairing.by_content(Scope::Configured)
-        } else if !desired.has_unknown() {
+        } else if !is_undecided(collection, desired) {
             match is_set {
                 true => pairing.verbatim_first().in_any_order(Scope::Configured),
                 false => pairing.among_the_rest(Scope::Configured).by_position(),

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::compare::{Fingerprint, Scope, equivalent_field};
-use super::pairing::Pairing;
+use super::compare::{Fingerprint, Scope, equivalent, equivalent_field, is_undecided};
+use super::pairing::{Pairing, SEARCH_BUDGET};
 use super::propose::{Proposal, Site, child};
 use crate::schema::tables::Words;
 use crate::schema::{Contents, Field, Kind, Schema, Shape};
@@ -73,7 +73,7 @@ fn in_value(shape: &Shape, desired: &Value, prior: &Value) -> Vec<Path> {
         Kind::List(element) => {
             let paths = in_place(shape, desired, prior);
             let is_reordered = !paths.is_empty()
-                && !desired.has_unknown()
+                && !is_undecided(shape, desired)
                 && in_pairs(shape, element, desired, prior).is_empty();
             if is_reordered { Vec::new() } else { paths }
         }
@@ -113,10 +113,27 @@ fn in_pairs(shape: &Shape, element: &Shape, desired: &Value, prior: &Value) -> V
             _ => return vec![Path::root()],
         }
     }
-    if pairing.unpaired_candidates().any(|at| replaces(element, &NULL, &prior.items()[at])) {
+    let added = pairing.unpaired_templates().map(|at| &desired.items()[at]);
+    let removed: Vec<_> = pairing.unpaired_candidates().map(|at| &prior.items()[at]).collect();
+    if removed.iter().any(|item| replaces(element, &NULL, item))
+        || may_replace_once_paired(element, added, &removed)
+    {
         return vec![Path::root()];
     }
     paths
+}
+
+/// An element whose key is unknown may prove to be any of the `removed`. It can then clear a
+/// `replace` value inside an optional, computed field, which a removal leaves out of account.
+fn may_replace_once_paired<'a>(
+    element: &Shape,
+    added: impl Iterator<Item = &'a Value>,
+    removed: &[&Value],
+) -> bool {
+    let undecided = added.filter(|item| !equivalent(element, item, item, Scope::Key));
+    let pairs = undecided.flat_map(|item| removed.iter().map(move |other| (item, other)));
+    element.has(Contents::OPTIONAL_COMPUTED)
+        && pairs.take(SEARCH_BUDGET).any(|(item, other)| replaces(element, item, other))
 }
 
 fn replaces(shape: &Shape, desired: &Value, prior: &Value) -> bool {

@@ -142,4 +142,21 @@ cases! {
         let plain = set([Attr::new("key", Leaf::Text), id()]);
         case([Attr::new("a", plain), Attr::new("b", set([key(), id()]))], &steps)
     } => [Create, Update];
+
+    an_unknown_key_may_name_an_element_whose_replace_field_is_cleared: field(
+        set([key(), open("disks", list([replacing("zone", Leaf::Int)]))]),
+        &[
+            json!([{"key": "x", "disks": [{"zone": 1}]}]),
+            json!([{"key": {"?": "x"}}]),
+            json!([{"key": {"?": "x"}, "disks": []}]),
+        ],
+    ) => [Create, Update, Replace];
+
+    a_list_is_reordered_beside_an_unknown_write_only_value: field(
+        list([replacing("zone", Leaf::Int), Attr::new("token", Leaf::Text).from(Source::WriteOnly)]),
+        &[
+            json!([{"zone": 0, "token": "a"}, {"zone": 1, "token": "b"}]),
+            json!([{"zone": 1, "token": {"?": "b"}}, {"zone": 0, "token": "a"}]),
+        ],
+    ) => [Create, Update];
 }

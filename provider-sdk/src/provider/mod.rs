@@ -1,6 +1,6 @@
 //! The traits that authors implement, and the requests that their methods receive.
 
-// The runtime runs each call on a thread of its own, so no future needs to be `Send`.
+// A call stays on one thread, so no future needs to be `Send`.
 #![allow(async_fn_in_trait)]
 
 mod action;

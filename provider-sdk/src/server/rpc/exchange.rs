@@ -83,10 +83,33 @@ impl Exchange {
         R: Response + 'static,
         F: Future<Output = R> + Send + 'static,
     {
+        self.reply::<Q, R, F>(method, |response| encode(&response))
+    }
+
+    /// `method` encodes its `R` itself.
+    pub(super) fn encoded<Q, R, F>(self, method: impl FnOnce(Rpc, Q) -> F + Send + 'static) -> Reply
+    where
+        Q: Message + Default + 'static,
+        R: Response + 'static,
+        F: Future<Output = Bytes> + Send + 'static,
+    {
+        self.reply::<Q, R, F>(method, |bytes| bytes)
+    }
+
+    fn reply<Q, R, F>(
+        self,
+        method: impl FnOnce(Rpc, Q) -> F + Send + 'static,
+        finish: fn(F::Output) -> Bytes,
+    ) -> Reply
+    where
+        Q: Message + Default + 'static,
+        R: Response + 'static,
+        F: Future + Send + 'static,
+    {
         let span = self.rpc.span.clone();
         let reply = async move {
             match self.decode::<Q, R>() {
-                Ok((rpc, request)) => encode(&method(rpc, request).await),
+                Ok((rpc, request)) => finish(method(rpc, request).await),
                 Err(failure) => failure,
             }
         };

@@ -6,6 +6,7 @@ mod describe;
 mod exchange;
 mod methods;
 mod schema;
+mod schema_bytes;
 mod schema_v5;
 mod streams;
 
@@ -79,7 +80,8 @@ impl backend::Instance for Router {
             "GetSchema" => call.unary(move |rpc, _: pb::get_provider_schema::Request| {
                 schema_v5::provider_schema(rpc, is_pinned)
             }),
-            "GetProviderSchema" => call.unary(schema::provider_schema),
+            "GetProviderSchema" => call
+                .encoded::<_, pb::get_provider_schema::Response, _>(schema_bytes::provider_schema),
             "GetResourceIdentitySchemas" => call.unary(schema::identity_schemas),
             "GetFunctions" => call.unary(schema::functions),
             "ValidateProviderConfig" | "PrepareProviderConfig" => {

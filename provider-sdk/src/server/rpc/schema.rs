@@ -44,14 +44,6 @@ pub(super) async fn metadata(rpc: Rpc, _: get_metadata::Request) -> get_metadata
     }
 }
 
-pub(super) async fn provider_schema(
-    rpc: Rpc,
-    _: get_provider_schema::Request,
-) -> get_provider_schema::Response {
-    let (response, diagnostics) = rpc.finish(rpc.instance().describe(all_schemas).await);
-    get_provider_schema::Response { diagnostics, ..response }
-}
-
 pub(super) async fn functions(rpc: Rpc, _: get_functions::Request) -> get_functions::Response {
     let (functions, diagnostics) = rpc.finish(rpc.instance().describe(all_functions).await);
     get_functions::Response { functions, diagnostics }
@@ -72,29 +64,36 @@ pub(super) async fn identity_schemas(
 }
 
 pub(super) fn all_schemas(registry: &Registry) -> get_provider_schema::Response {
-    fn schemas<H>(concept: &Concept<H>, flags: Flags) -> BTreeMap<String, pb::Schema> {
-        let entries = concept.entries.iter();
-        by_name(entries.map(|e| (e.name.clone(), schema(e.schema, e.schema.parts.version, flags))))
-    }
-    let settings = Flags::default();
-    let stateful = Flags { shows_defaults: true, ..settings };
-    let resource = |r: &ResourceSchema| schema(r.schema, r.parts.version, stateful);
+    let resource = |r: &ResourceSchema| schema(r.schema, r.parts.version, Flags::STATEFUL);
     let resources = registry.resources.entries.iter();
+    get_provider_schema::Response {
+        resource_schemas: by_name(resources.map(|e| (e.name.clone(), resource(e.resource())))),
+        data_source_schemas: schemas(&registry.data_sources, Flags::STATEFUL),
+        ..small_schemas(registry)
+    }
+}
+
+/// All but those of resources and data sources.
+pub(super) fn small_schemas(registry: &Registry) -> get_provider_schema::Response {
+    let settings = Flags::SETTINGS;
     let actions = schemas(&registry.actions, settings).into_iter();
     get_provider_schema::Response {
         provider: Some(schema(registry.provider.schema, 0, settings)),
         provider_meta: registry.provider_meta.as_ref().map(|meta| schema(meta.schema, 0, settings)),
-        resource_schemas: by_name(resources.map(|e| (e.name.clone(), resource(e.resource())))),
-        data_source_schemas: schemas(&registry.data_sources, stateful),
-        ephemeral_resource_schemas: schemas(&registry.ephemerals, stateful),
+        ephemeral_resource_schemas: schemas(&registry.ephemerals, Flags::STATEFUL),
         list_resource_schemas: schemas(&registry.lists, settings),
         action_schemas: by_name(
             actions.map(|(name, s)| (name, pb::ActionSchema { schema: Some(s) })),
         ),
         functions: all_functions(registry),
         server_capabilities: Some(CAPABILITIES),
-        diagnostics: Vec::new(),
+        ..Default::default()
     }
+}
+
+fn schemas<H>(concept: &Concept<H>, flags: Flags) -> BTreeMap<String, pb::Schema> {
+    let entries = concept.entries.iter();
+    by_name(entries.map(|e| (e.name.clone(), schema(e.schema, e.schema.parts.version, flags))))
 }
 
 /// Like `collect`, which would compile a whole sort for each caller, at about 10 kB each.
@@ -105,14 +104,24 @@ pub(super) fn by_name<T>(entries: impl Iterator<Item = (String, T)>) -> BTreeMap
 }
 
 /// What a field takes over from those around it.
-#[derive(Clone, Copy, Default)]
-struct Flags {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Flags {
     /// Whether a default goes back to Terraform, which calls such a value computed.
     shows_defaults: bool,
     computed_only: bool,
     write_only: bool,
     /// Of a block, which has no such flag of its own.
     sensitive: bool,
+}
+
+impl Flags {
+    const SETTINGS: Self =
+        Self { shows_defaults: false, computed_only: false, write_only: false, sensitive: false };
+    pub(super) const STATEFUL: Self = Self { shows_defaults: true, ..Self::SETTINGS };
+
+    pub(super) fn inside_block(self, block: &Field) -> Self {
+        Self { sensitive: self.sensitive || block.is_sensitive(), ..self }
+    }
 }
 
 fn markdown(description: &str) -> i32 {
@@ -127,33 +136,44 @@ fn type_json(shape: &Shape) -> bytes::Bytes {
     shape.value_type().to_json().into()
 }
 
-fn schema(schema: &Schema, version: u32, flags: Flags) -> pb::Schema {
-    let description = (schema.full_description(), schema.parts.is_plain);
-    let block = block(schema, description, schema.parts.deprecated, flags);
+pub(super) fn schema(schema: &Schema, version: u32, flags: Flags) -> pb::Schema {
+    let head = schema_head(schema, version);
+    pb::Schema { block: head.block.map(|block| with_members(block, schema, flags)), ..head }
+}
+
+fn with_members(mut block: pb::schema::Block, schema: &Schema, flags: Flags) -> pb::schema::Block {
+    for field in schema.fields {
+        match field.nested().filter(|_| field.is_block()) {
+            Some(inner) => {
+                let (head, flags) = (nested_head(schema, field), flags.inside_block(field));
+                let inner = head.block.map(|block| with_members(block, inner, flags));
+                block.block_types.push(pb::schema::NestedBlock { block: inner, ..head });
+            }
+            None => block.attributes.push(attribute(schema, field, flags)),
+        }
+    }
+    block
+}
+
+/// A schema without its block's members.
+pub(super) fn schema_head(schema: &Schema, version: u32) -> pb::Schema {
+    let block =
+        block_head(schema.full_description(), schema.parts.is_plain, schema.parts.deprecated);
     pb::Schema { version: version.into(), block: Some(block) }
 }
 
-fn block(
-    schema: &Schema,
-    (description, is_plain): (String, bool),
-    deprecation: Option<&str>,
-    flags: Flags,
-) -> pb::schema::Block {
-    let attributes = schema.fields.iter().filter(|field| !field.is_block());
-    let blocks = schema.fields.iter().filter(|field| field.is_block());
+fn block_head(description: String, is_plain: bool, deprecation: Option<&str>) -> pb::schema::Block {
     pb::schema::Block {
-        version: 0,
-        attributes: attributes.map(|field| attribute(schema, field, flags)).collect(),
-        block_types: blocks.map(|field| nested_block(schema, field, flags)).collect(),
         description_kind: description_kind(&description, is_plain),
         description,
         deprecated: deprecation.is_some(),
         deprecation_message: deprecation.unwrap_or_default().into(),
+        ..Default::default()
     }
 }
 
-fn nested_block(parent: &Schema, field: &Field, flags: Flags) -> pb::schema::NestedBlock {
-    let flags = Flags { sensitive: flags.sensitive || field.is_sensitive(), ..flags };
+/// A nested block without its members.
+pub(super) fn nested_head(parent: &Schema, field: &Field) -> pb::schema::NestedBlock {
     let (min, max) = (field.min_blocks(), field.extras.max_items);
     let (nesting, max) = match field.shape.kind {
         Kind::List(_) => (nested_block::NestingMode::List, max),
@@ -163,17 +183,18 @@ fn nested_block(parent: &Schema, field: &Field, flags: Flags) -> pb::schema::Nes
     };
     pb::schema::NestedBlock {
         type_name: field.name.into(),
-        block: field.nested().map(|inner| {
-            let description = (field.full_description(parent), field.is(Words::PLAIN));
-            block(inner, description, field.deprecation(), flags)
-        }),
+        block: Some(block_head(
+            field.full_description(parent),
+            field.is(Words::PLAIN),
+            field.deprecation(),
+        )),
         nesting: nesting.into(),
         min_items: min.into(),
         max_items: max.into(),
     }
 }
 
-fn attribute(parent: &Schema, field: &Field, flags: Flags) -> pb::schema::Attribute {
+pub(super) fn attribute(parent: &Schema, field: &Field, flags: Flags) -> pb::schema::Attribute {
     let inner_flags = Flags {
         computed_only: flags.computed_only || field.is_computed_only(),
         write_only: flags.write_only || field.shape.write_only,

@@ -6,6 +6,9 @@ use smol_str::SmolStr;
 
 use super::Value;
 
+/// The most entries that a lookup goes through one by one.
+const MOST_SCANNED: usize = 16;
+
 /// Borrowed from the schema, or else inline if it is short, so that few keys cost an allocation.
 pub(super) type Key = SmolStr;
 
@@ -51,12 +54,12 @@ impl Map {
 
     /// The value at `key`.
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.find(key).ok().map(|index| &self.entries[index].1)
+        self.position(key).map(|index| &self.entries[index].1)
     }
 
     /// The value at `key`, to change it.
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Value> {
-        self.find(key).ok().map(|index| &mut self.entries[index].1)
+        self.position(key).map(|index| &mut self.entries[index].1)
     }
 
     /// Sets the value at `key`, and returns the one that was there.
@@ -73,7 +76,7 @@ impl Map {
 
     /// Takes the value at `key` out.
     pub fn remove(&mut self, key: &str) -> Option<Value> {
-        self.find(key).ok().map(|index| self.entries.remove(index).1)
+        self.position(key).map(|index| self.entries.remove(index).1)
     }
 
     /// The entries, sorted by key.
@@ -96,6 +99,15 @@ impl Map {
     /// Like `collect`, for keys that live no longer than the call.
     pub(crate) fn copying_keys<'a>(entries: impl Iterator<Item = (&'a str, Value)>) -> Self {
         Self::from_entries(entries.map(|(key, value)| (copied(key), value)).collect())
+    }
+
+    /// Most maps are an object's few attributes. A scan loads those side by side and rules most out
+    /// by length, and the one that matches is usually the schema's very text.
+    pub(super) fn position(&self, key: &str) -> Option<usize> {
+        if self.entries.len() > MOST_SCANNED {
+            return self.find(key).ok();
+        }
+        self.entries.iter().position(|(other, _)| std::ptr::eq(&**other, key) || **other == *key)
     }
 
     pub(super) fn find(&self, key: &str) -> Result<usize, usize> {

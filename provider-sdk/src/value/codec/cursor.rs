@@ -120,6 +120,7 @@ impl<'a> Cursor<'a> {
             if depth == 0 {
                 return;
             }
+            self.take_while(|byte| !matches!(byte, b'"' | b'[' | b']' | b'{' | b'}'));
         }
     }
 

@@ -130,6 +130,11 @@ pub(super) fn is_undecided(shape: &Shape, value: &Value) -> bool {
     }
 }
 
+/// Whether a `key` field of `item` has an unknown part, so that its prior self is still open.
+pub(super) fn has_unknown_key(element: &Shape, item: &Value) -> bool {
+    !equivalent(element, item, item, Scope::Key)
+}
+
 /// Whether the field is null, or empty where that means the same.
 pub(super) fn is_absent(field: &Field, value: &Value) -> bool {
     value.is_null() || (field.is_null_when_empty() || field.is_block()) && is_empty(value)

@@ -1,6 +1,6 @@
 //! The first draft of a plan: what the user asks for, with the computed values of the prior state.
 
-use super::compare::{Scope, equivalent};
+use super::compare::{Scope, equivalent, has_unknown_key};
 use super::draft::Draft;
 use super::pairing::Pairing;
 use crate::schema::{Contents, Field, Kind, Schema, Shape};
@@ -137,7 +137,7 @@ impl<'a> Proposal<'a> {
                 inner.paired = pairing.partner(position).map_or(&NULL, |at| &candidates[at]);
                 inner.may_have_prior |= !candidates.is_empty()
                     && inner.paired.is_null()
-                    && !equivalent(element, item, item, Scope::Key);
+                    && has_unknown_key(element, item);
             }
             path.push(step);
             planned.push(self.value(element, item, inner, path));

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::compare::{Fingerprint, Scope, equivalent, equivalent_field, is_undecided};
+use super::compare::{Fingerprint, Scope, equivalent_field, has_unknown_key, is_undecided};
 use super::pairing::{Pairing, SEARCH_BUDGET};
 use super::propose::{Proposal, Site, child};
 use crate::schema::tables::Words;
@@ -125,12 +125,13 @@ fn in_pairs(shape: &Shape, element: &Shape, desired: &Value, prior: &Value) -> V
 
 /// An element whose key is unknown may prove to be any of the `removed`. It can then clear a
 /// `replace` value inside an optional, computed field, which a removal leaves out of account.
+/// Pairs past the budget count as harmless: a failed apply is safer than a needless replacement.
 fn may_replace_once_paired<'a>(
     element: &Shape,
     added: impl Iterator<Item = &'a Value>,
     removed: &[&Value],
 ) -> bool {
-    let undecided = added.filter(|item| !equivalent(element, item, item, Scope::Key));
+    let undecided = added.filter(|item| has_unknown_key(element, item));
     let pairs = undecided.flat_map(|item| removed.iter().map(move |other| (item, other)));
     element.has(Contents::OPTIONAL_COMPUTED)
         && pairs.take(SEARCH_BUDGET).any(|(item, other)| replaces(element, item, other))

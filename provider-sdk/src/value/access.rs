@@ -93,10 +93,10 @@ impl Value {
             (Self::List(items) | Self::Tuple(items), _) => {
                 Ok(Some(index_of(step)?).filter(|index| *index < items.len()))
             }
-            (Self::Map(map), _) => Ok(map.find(&step.as_key()).ok()),
-            (Self::Object(map), _) => match map.find(&step.as_key()) {
-                Ok(index) => Ok(Some(index)),
-                Err(_) => Err(ObjectType::no_attribute(&step.as_key())),
+            (Self::Map(map), _) => Ok(map.position(&step.as_key())),
+            (Self::Object(map), _) => match map.position(&step.as_key()) {
+                Some(index) => Ok(Some(index)),
+                None => Err(ObjectType::no_attribute(&step.as_key())),
             },
             _ => Err(wrong_step(self.kind_name(), step)),
         }

@@ -110,7 +110,7 @@ impl Map {
         self.entries.iter().position(|(other, _)| std::ptr::eq(&**other, key) || **other == *key)
     }
 
-    pub(super) fn find(&self, key: &str) -> Result<usize, usize> {
+    fn find(&self, key: &str) -> Result<usize, usize> {
         self.entries.binary_search_by(|(other, _)| (**other).cmp(key))
     }
 }

@@ -10,7 +10,7 @@ use prost::Message;
 use prost::encoding::{bytes, message, string};
 use provider_sdk_proto::tfplugin6::get_provider_schema;
 
-use super::exchange::{Response, Rpc};
+use super::exchange::Rpc;
 use super::schema::{self, Flags};
 use crate::dispatch::Registry;
 use crate::schema::Schema;
@@ -26,7 +26,8 @@ const BLOCK_TYPES: u32 = 3;
 
 pub(super) async fn provider_schema(rpc: Rpc, _: get_provider_schema::Request) -> Bytes {
     let (mut schemas, diagnostics) = rpc.finish(rpc.instance().describe(all_schemas).await);
-    schemas.extend(get_provider_schema::Response::failure(diagnostics).encode_to_vec());
+    let rest = get_provider_schema::Response { diagnostics, ..Default::default() };
+    schemas.extend(rest.encode_to_vec());
     schemas.into()
 }
 

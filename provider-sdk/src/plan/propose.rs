@@ -62,7 +62,7 @@ impl<'a> Proposal<'a> {
     ) -> Value {
         let planned =
             schema.object(|field| self.field(field, desired.attr(field.name), before, path));
-        if schema.has(Contents::COMPUTED.and(Contents::HOOK).and(Contents::REPLACE_IF)) {
+        if schema.has(Contents::COMPUTED.union(Contents::HOOK).union(Contents::REPLACE_IF)) {
             let Before { paired: prior, may_have_prior, .. } = before;
             self.sites.push(Site { path: path.clone(), schema, desired, prior, may_have_prior });
         }
@@ -121,7 +121,7 @@ impl<'a> Proposal<'a> {
             return self.object(schema, desired, before, path);
         }
         let needs_prior =
-            shape.has(Contents::COMPUTED.and(Contents::HOOK).and(Contents::REPLACE_IF));
+            shape.has(Contents::COMPUTED.union(Contents::HOOK).union(Contents::REPLACE_IF));
         let pairing = (needs_prior && matches!(shape.kind, Kind::List(_) | Kind::Set(_)))
             .then(|| Pairing::with_prior(shape, desired, before.paired));
         let mut planned = Vec::new();

@@ -49,7 +49,7 @@ fn tidy_object(schema: &Schema, object: &mut Value) {
 }
 
 fn tidy(shape: &Shape, value: &mut Value) {
-    if !shape.has(Contents::OBJECT.and(Contents::SET)) {
+    if !shape.has(Contents::OBJECT.union(Contents::SET)) {
         return;
     }
     if let Kind::Object(schema) = shape.kind {

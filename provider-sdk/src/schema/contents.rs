@@ -30,13 +30,13 @@ impl Contents {
     pub(super) const REPLACE_IF_WITHOUT_KEY: Self = Self(1 << 27);
     pub(super) const NESTED_OPTION: Self = Self(1 << 28);
 
-    pub(crate) const SECRET: Self = Self::SENSITIVE.and(Self::WRITE_ONLY);
+    pub(crate) const SECRET: Self = Self::SENSITIVE.union(Self::WRITE_ONLY);
 
-    pub(crate) const fn and(self, other: Self) -> Self {
+    pub(crate) const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
-    pub(crate) const fn and_if(self, condition: bool, other: Self) -> Self {
+    pub(crate) const fn union_if(self, condition: bool, other: Self) -> Self {
         if condition { Self(self.0 | other.0) } else { self }
     }
 
@@ -47,7 +47,7 @@ impl Contents {
 
     /// Whether the user sets all of it, and all of it reaches state.
     pub(super) const fn is_own_input(self) -> bool {
-        !self.has(Self::COMPUTED.and(Self::WRITE_ONLY))
+        !self.has(Self::COMPUTED.union(Self::WRITE_ONLY))
     }
 
     pub(super) const fn without_faults(self) -> Self {

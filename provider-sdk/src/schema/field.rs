@@ -216,20 +216,20 @@ impl Field {
         let mut contents = shape.contents;
         if self.words != 0 {
             contents = contents
-                .and_if(self.is_computed(), Contents::COMPUTED)
-                .and_if(self.is_optional_computed(), Contents::OPTIONAL_COMPUTED)
-                .and_if(self.is_null_when_empty(), Contents::SPELLINGS)
-                .and_if(self.is(Words::REPLACE), Contents::REPLACE)
-                .and_if(self.is(Words::SENSITIVE), Contents::SENSITIVE);
+                .union_if(self.is_computed(), Contents::COMPUTED)
+                .union_if(self.is_optional_computed(), Contents::OPTIONAL_COMPUTED)
+                .union_if(self.is_null_when_empty(), Contents::SPELLINGS)
+                .union_if(self.is(Words::REPLACE), Contents::REPLACE)
+                .union_if(self.is(Words::SENSITIVE), Contents::SENSITIVE);
         }
         if let Extras { default: None, env: None, replace_if: None, hooks: [], .. } = extras {
             return contents;
         }
         contents
-            .and_if(extras.default.is_some(), Contents::DEFAULT)
-            .and_if(extras.env.is_some(), Contents::ENV)
-            .and_if(extras.replace_if.is_some(), Contents::REPLACE_IF)
-            .and_if(!extras.hooks.is_empty(), Contents::HOOK)
+            .union_if(extras.default.is_some(), Contents::DEFAULT)
+            .union_if(extras.env.is_some(), Contents::ENV)
+            .union_if(extras.replace_if.is_some(), Contents::REPLACE_IF)
+            .union_if(!extras.hooks.is_empty(), Contents::HOOK)
     }
 
     /// Whether the user can change this field and keep the object.

@@ -67,7 +67,7 @@ pub const fn schema(fields: &'static [Field], parts: Parts) -> Schema {
     let (mut contents, mut words, mut changes_in_place) = (Contents::NONE, 0, false);
     let mut rest = fields;
     while let [field, tail @ ..] = rest {
-        contents = contents.and(field.contents());
+        contents = contents.union(field.contents());
         words |= field.words;
         changes_in_place = changes_in_place || field.changes_in_place();
         rest = tail;

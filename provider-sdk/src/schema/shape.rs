@@ -50,7 +50,7 @@ impl Shape {
     /// `string`.
     pub const STRING: Self = Self::of(Kind::String, Contents::NONE);
     /// A value of any type.
-    pub const DYNAMIC: Self = Self::of(Kind::Dynamic, Contents::DYNAMIC.and(Contents::SPELLINGS));
+    pub const DYNAMIC: Self = Self::of(Kind::Dynamic, Contents::DYNAMIC.union(Contents::SPELLINGS));
 
     const fn of(kind: Kind, contents: Contents) -> Self {
         let sensitive = matches!(kind, Kind::List(e) | Kind::Set(e) | Kind::Map(e) if e.sensitive);
@@ -68,7 +68,7 @@ impl Shape {
     /// Allows null, as `Option` does.
     #[must_use]
     pub const fn or_null(mut self) -> Self {
-        self.contents = self.contents.and_if(self.nullable, Contents::NESTED_OPTION);
+        self.contents = self.contents.union_if(self.nullable, Contents::NESTED_OPTION);
         self.nullable = true;
         self
     }
@@ -77,7 +77,7 @@ impl Shape {
     #[must_use]
     pub const fn write_only(mut self) -> Self {
         self.write_only = true;
-        self.contents = self.contents.and(Contents::WRITE_ONLY);
+        self.contents = self.contents.union(Contents::WRITE_ONLY);
         self
     }
 
@@ -87,8 +87,8 @@ impl Shape {
 
     pub(crate) const fn set_of(element: &'static Self) -> Self {
         let write_only = element.contents.has(Contents::WRITE_ONLY);
-        let contents = element.in_sequence().and_if(write_only, Contents::WRITE_ONLY_IN_SET);
-        Self::of(Kind::Set(element), contents.and(Contents::SET))
+        let contents = element.in_sequence().union_if(write_only, Contents::WRITE_ONLY_IN_SET);
+        Self::of(Kind::Set(element), contents.union(Contents::SET))
     }
 
     pub(crate) const fn map_of(element: &'static Self) -> Self {
@@ -100,8 +100,8 @@ impl Shape {
         while index < elements.len() {
             let element = elements[index];
             contents = contents
-                .and(element.contents)
-                .and_if(element.write_only, Contents::WRITE_ONLY_ELEMENT);
+                .union(element.contents)
+                .union_if(element.write_only, Contents::WRITE_ONLY_ELEMENT);
             index += 1;
         }
         Self::of(Kind::Tuple(elements), contents)
@@ -109,13 +109,13 @@ impl Shape {
 
     const fn in_collection(&self) -> Contents {
         self.contents
-            .and_if(self.contents.has(Contents::DYNAMIC), Contents::DYNAMIC_IN_COLLECTION)
-            .and_if(self.write_only, Contents::WRITE_ONLY_ELEMENT)
+            .union_if(self.contents.has(Contents::DYNAMIC), Contents::DYNAMIC_IN_COLLECTION)
+            .union_if(self.write_only, Contents::WRITE_ONLY_ELEMENT)
     }
 
     const fn in_sequence(&self) -> Contents {
         let unpaired = self.contents.has(Contents::REPLACE_IF) && !self.has_key();
-        self.in_collection().and_if(unpaired, Contents::REPLACE_IF_WITHOUT_KEY)
+        self.in_collection().union_if(unpaired, Contents::REPLACE_IF_WITHOUT_KEY)
     }
 
     pub(crate) const fn has(&self, contents: Contents) -> bool {
@@ -182,7 +182,7 @@ impl Shape {
 
 /// The shape of a struct.
 pub const fn object_shape(schema: &'static Schema) -> Shape {
-    Shape::of(Kind::Object(schema), schema.contents.and(Contents::OBJECT))
+    Shape::of(Kind::Object(schema), schema.contents.union(Contents::OBJECT))
 }
 
 /// The shape of a block with `max_items = 1`: a lone struct becomes a list of it.
@@ -202,14 +202,14 @@ pub const fn variant_shape(payload: &Shape) -> Shape {
 
 /// The shape of a type that is marked `sensitive`.
 pub const fn sensitive(shape: Shape) -> Shape {
-    Shape { sensitive: true, contents: shape.contents.and(Contents::SENSITIVE), ..shape }
+    Shape { sensitive: true, contents: shape.contents.union(Contents::SENSITIVE), ..shape }
 }
 
 /// The shape of a type that is stored as `repr`.
 pub const fn with_meaning(repr: &Shape, meaning: &'static Meaning) -> Shape {
     let contents = repr
         .contents
-        .and_if(meaning.canonical.is_some(), Contents::SPELLINGS)
-        .and_if(meaning.same.is_some(), Contents::LOOSE_EQUALITY);
+        .union_if(meaning.canonical.is_some(), Contents::SPELLINGS)
+        .union_if(meaning.same.is_some(), Contents::LOOSE_EQUALITY);
     Shape { meaning: Some(meaning), contents, ..*repr }
 }

@@ -201,7 +201,7 @@ impl Validation {
                     format!("Another element has the same {keys}. Make them differ."),
                 )
             }
-            Kind::Set(element) if element.has(Contents::SPELLINGS.and(Contents::DEFAULT)) => {
+            Kind::Set(element) if element.has(Contents::SPELLINGS.union(Contents::DEFAULT)) => {
                 let message = "Two elements of this set mean the same, once defaults are filled in \
                     and spelling is set aside. Remove one.";
                 (element, Scope::Whole, message.into())

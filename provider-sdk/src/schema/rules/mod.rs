@@ -46,7 +46,7 @@ pub const fn field_problem(declared: &[Field], index: usize, root: Root) -> Prob
     if field.shape.is_scalar()
         && !matches!(root, Root::Identity)
         && !field.is(!(Words::COMPUTED | Words::SENSITIVE | Words::PLAIN))
-        && !field.shape.has(Contents::WRITE_ONLY.and(Contents::NESTED_OPTION))
+        && !field.shape.has(Contents::WRITE_ONLY.union(Contents::NESTED_OPTION))
     {
         return None;
     }
@@ -141,7 +141,7 @@ const fn syntax_problem(field: &Field) -> Problem {
         return None;
     }
     let is_plain = field.nested().is_none() && shape.has(Contents::OBJECT);
-    let needs_flags = Contents::COMPUTED.and(Contents::DEFAULT).and(Contents::ENV);
+    let needs_flags = Contents::COMPUTED.union(Contents::DEFAULT).union(Contents::ENV);
     first! {
         field.is(Words::OBJECT_TYPE) && !shape.has(Contents::OBJECT) =>
             "`object_type` needs a struct with `#[derive(Object)]`, or a collection of one: remove it",
@@ -164,7 +164,7 @@ const fn word_problem(field: &Field) -> Problem {
             "a computed value is stored in state, so it cannot be or hold `WriteOnly`: remove `computed`, or use `sensitive`",
         write_only && has_default =>
             "a default is stored in state, so it cannot be or hold `WriteOnly`: use `WriteOnly<Option<T>>`",
-        shape.write_only && shape.has(Contents::COMPUTED.and(Contents::DEFAULT)) =>
+        shape.write_only && shape.has(Contents::COMPUTED.union(Contents::DEFAULT)) =>
             "nothing inside `WriteOnly` can be computed or have a default: remove those words from its struct",
         shape.write_only && (field.is(Words::REPLACE | Words::IDENTITY | Words::KEY) || field.extras.replace_if.is_some()) =>
             "a `WriteOnly` value has no prior value to compare with: put this word on a version field beside it",

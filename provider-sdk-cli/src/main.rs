@@ -7,6 +7,8 @@ mod new;
 mod package;
 mod port;
 mod project;
+#[cfg(test)]
+mod released_flags;
 mod run;
 mod sdk;
 mod status;

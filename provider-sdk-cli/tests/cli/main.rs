@@ -6,5 +6,6 @@ mod docs;
 mod journey;
 mod new;
 mod port;
+mod released;
 mod shop;
 mod support;

@@ -1,4 +1,3 @@
-//! What a release promises: its public API, and the README's provider.
+//! What the README promises.
 
-mod public_api;
 mod readme;

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    provider_sdk_release_1::store::server().serve()
+}

@@ -10,6 +10,7 @@
 #[doc(hidden)]
 #[path = "fuzzing.rs"]
 pub mod __fuzzing;
+pub mod api;
 mod dispatch;
 mod model;
 mod plan;

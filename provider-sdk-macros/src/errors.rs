@@ -5,12 +5,21 @@ use std::fmt::Display;
 
 use proc_macro2::{Span, TokenStream};
 
+use crate::parse::AnyWord;
+
 #[derive(Default)]
 pub(crate) struct Errors(RefCell<Vec<syn::Error>>);
 
 impl Errors {
     pub(crate) fn add(&self, span: Span, message: impl Display) {
         self.push(syn::Error::new(span, message));
+    }
+
+    /// Blames `word`, if it is given.
+    pub(crate) fn add_at(&self, word: &dyn AnyWord, message: impl Display) {
+        if let Some(span) = word.span() {
+            self.add(span, message);
+        }
     }
 
     pub(crate) fn push(&self, error: syn::Error) {

@@ -2,32 +2,32 @@
 
 use proc_macro2::Span;
 
-use super::words::no_such_field;
+use super::siblings::no_such_field;
 use crate::errors::Errors;
-use crate::parse::{Item, Role, Word};
+use crate::parse::{AnyWord, Item, Role};
 
 pub(super) fn check_identity(item: &Item, errors: &Errors) {
-    let parts = || item.fields.iter().filter(|field| field.words.has("identity"));
-    let is_own = item.words.has("identity");
+    let words = &item.words;
     if item.role == Role::Identity && item.fields.is_empty() {
         errors.add(item.ident.span(), "an identity needs at least one field");
     }
-    for word in parts().filter_map(|field| field.words.get("identity")).filter(|_| is_own) {
-        errors.add(word.span, "the struct's `identity = ...` is the whole identity: remove this word, and write `replace` or `stable` if you mean that");
-    }
-    for word in item.words.iter().filter(|_| !is_own) {
-        let is_about_identity =
-            matches!(word.name, "import_id" | "identity_version" | "mutable_identity");
-        if is_about_identity && parts().next().is_none() {
-            errors.add(
-                word.span,
-                format!("`{}` needs an identity: mark a field `#[tf(identity)]`", word.name),
-            );
-        } else if let Some(pattern) = word.text().filter(|_| word.name == "import_id") {
-            check_pattern(item, &pattern.value(), pattern.span(), errors);
+    if words.identity.is_given() {
+        for field in &item.fields {
+            errors.add_at(&field.words.identity, "the struct's `identity = ...` is the whole identity: remove this word, and write `replace` or `stable` if you mean that");
         }
+    } else if !item.fields.iter().any(|field| field.words.identity.is_given()) {
+        let about_identity: [&dyn AnyWord; 3] =
+            [&words.import_id, &words.identity_version, &words.mutable_identity];
+        for word in about_identity {
+            let name = word.name();
+            errors.add_at(
+                word,
+                format!("`{name}` needs an identity: mark a field `#[tf(identity)]`"),
+            );
+        }
+        return;
     }
-    for pattern in item.words.all("import_id").filter_map(Word::text).filter(|_| is_own) {
+    for pattern in words.import_id.values() {
         check_pattern(item, &pattern.value(), pattern.span(), errors);
     }
 }
@@ -39,14 +39,14 @@ fn check_pattern(item: &Item, pattern: &str, span: Span, errors: &Errors) {
     };
     for (place, (name, after)) in parts.iter().enumerate() {
         let is_part =
-            item.position(name).is_some_and(|index| item.fields[index].words.has("identity"));
-        if !is_part && !item.words.has("identity") {
+            item.position(name).is_some_and(|index| item.fields[index].words.identity.is_given());
+        if !is_part && !item.words.identity.is_given() {
             errors.add(
                 span,
                 no_such_field(
                     name,
                     "identity field",
-                    item.fields.iter().filter(|f| f.words.has("identity")),
+                    item.fields.iter().filter(|f| f.words.identity.is_given()),
                 ),
             );
         } else if parts[..place].iter().any(|(earlier, _)| earlier == name) {

@@ -11,7 +11,7 @@ pub(super) fn check_timeouts(item: &Item, errors: &Errors) {
         Role::Action => &["invoke"],
         _ => &["list"],
     };
-    let operations = item.words.timeouts();
+    let operations = item.words.timeout_entries();
     for (place, (operation, default)) in operations.iter().enumerate() {
         if (operation == "attribute" || operation == "undescribed") && default.is_none() {
             continue;

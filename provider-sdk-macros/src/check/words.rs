@@ -1,165 +1,169 @@
-//! A field's words against each other, and against the fields that they name.
+//! A field's words against each other.
+//!
+//! The runtime checks the same for schemas that are built by hand, in `schema/rules/by_hand.rs`.
+//! `tests/ui/tests/ui/same_rules.rs` holds the two together.
 
-use syn::ext::IdentExt;
+use proc_macro2::Span;
+use syn::Expr;
 
-use crate::errors::Errors;
-use crate::names::closest;
-use crate::parse::{Field, Item, Word};
+use crate::parse::{AnyWord, FieldWords, TypeWords};
+
+const ONE_SOURCE: &str = "a field has one source for an omitted value, so keep one of them";
 
 /// A word, those that cannot stand beside it, and what to do about that.
-const EXCLUSIONS: &[(&str, &[&str], &str)] = &[
-    (
-        "default",
-        &["computed", "default_with"],
-        "a field has one source for an omitted value, so keep one of them",
-    ),
-    (
-        "default_with",
-        &["computed"],
-        "a field has one source for an omitted value, so keep one of them",
-    ),
-    (
-        "optional",
-        &["default", "default_with"],
-        "a default makes the field optional already, so remove `optional`",
-    ),
-    (
-        "replace_if",
-        &["replace", "identity"],
-        "every change replaces the object already, so keep one of them",
-    ),
-    (
-        "stable",
-        &["depends_on"],
-        "the value either never changes or follows those fields, so keep one of them",
-    ),
-    ("exact_name", &["rename"], "a field has one name, so keep one of them"),
-    ("sensitive", &["identity"], "an identity is shown in plans, so remove `sensitive`"),
-    (
-        "key",
-        &["computed"],
-        "elements are paired before the server computes anything, so choose a field that the user sets",
-    ),
-    ("env", &["computed"], "a provider computes nothing, so remove `computed`"),
-    (
-        "default_with",
-        &["identity"],
-        "an import has no configuration to derive it from, so use `default` or an `Option`",
-    ),
-    (
-        "block",
-        &["computed", "optional", "default", "default_with", "object_type", "identity", "env"],
-        "a block is exactly what the user wrote, so remove one of them; `Option` or a collection makes a block optional",
-    ),
-];
+type Exclusion<'a> = (&'a dyn AnyWord, Vec<&'a dyn AnyWord>, &'static str);
+
+fn exclusions<'a>(w: &'a FieldWords, on_type: &TypeWords) -> Vec<Exclusion<'a>> {
+    // The word `identity` implies `replace`, unless the identity may change.
+    let mut replacing: Vec<&dyn AnyWord> = vec![&w.replace];
+    if !on_type.mutable_identity.is_given() {
+        replacing.push(&w.identity);
+    }
+    vec![
+        (&w.default, vec![&w.computed, &w.default_with, &w.default_from], ONE_SOURCE),
+        (&w.default_with, vec![&w.computed, &w.default_from], ONE_SOURCE),
+        (&w.default_from, vec![&w.computed, &w.env], ONE_SOURCE),
+        (
+            &w.optional,
+            vec![&w.default, &w.default_with, &w.default_from],
+            "a default makes the field optional already, so remove `optional`",
+        ),
+        (&w.replace_if, replacing, "every change replaces the object already, so keep one of them"),
+        (
+            &w.stable,
+            vec![&w.depends_on],
+            "the value either never changes or follows those fields, so keep one of them",
+        ),
+        (&w.exact_name, vec![&w.rename], "a field has one name, so keep one of them"),
+        (&w.sensitive, vec![&w.identity], "an identity is shown in plans, so remove `sensitive`"),
+        (
+            &w.key,
+            vec![&w.computed],
+            "elements are paired before the server computes anything, so choose a field that the user sets",
+        ),
+        (
+            &w.key,
+            vec![&w.default_from],
+            "elements are paired even while the provider has no client, so use `default`, or choose another field",
+        ),
+        (&w.env, vec![&w.computed], "a provider computes nothing, so remove `computed`"),
+        (
+            &w.default_with,
+            vec![&w.identity],
+            "an import has no configuration to derive it from, so use `default` or an `Option`",
+        ),
+        (
+            &w.block,
+            vec![
+                &w.computed,
+                &w.optional,
+                &w.default,
+                &w.default_with,
+                &w.default_from,
+                &w.object_type,
+                &w.identity,
+                &w.env,
+            ],
+            "a block is exactly what the user wrote, so remove one of them; `Option` or a collection makes a block optional",
+        ),
+        (
+            &w.create_only,
+            vec![&w.replace, &w.replace_if],
+            "a later edit is either only stored or replaces the object, so keep one of them",
+        ),
+        (&w.create_only, vec![&w.identity, &w.key], NAMES_THE_OBJECT),
+        (&w.unreturned, vec![&w.identity, &w.key], NAMES_THE_OBJECT),
+        (&w.extendable, vec![&w.identity, &w.key], NAMES_THE_OBJECT),
+    ]
+}
+
+const NAMES_THE_OBJECT: &str =
+    "the field that names an object must be exactly what the API has, so remove one of them";
 
 /// A word, and the one that it needs.
-const REQUIREMENTS: &[(&str, &str)] = &[
-    ("stable", "computed"),
-    ("keep_flags", "computed"),
-    ("depends_on", "computed"),
-    ("min_items", "block"),
-    ("max_items", "block"),
-];
+fn requirements(w: &FieldWords) -> [(&dyn AnyWord, &dyn AnyWord); 5] {
+    [
+        (&w.stable, &w.computed),
+        (&w.keep_flags, &w.computed),
+        (&w.depends_on, &w.computed),
+        (&w.min_items, &w.block),
+        (&w.max_items, &w.block),
+    ]
+}
 
-/// The words that are about what the user writes.
-const ABOUT_CONFIGURATION: &[&str] = &[
-    "replace",
-    "replace_if",
-    "validate",
-    "each",
-    "keys",
-    "conflicts_with",
-    "requires",
-    "prefer_write_only",
-    "at_least_sum_of",
-    "at_most_sum_of",
-    "equals_sum_of",
-    "equals_product_of",
-];
+fn is_about_configuration(word: &dyn AnyWord, w: &FieldWords) -> bool {
+    let is_relation = w.relations().iter().any(|(relation, _)| relation.name == word.name());
+    is_relation
+        || word.is_among(&[&w.replace, &w.replace_if, &w.create_only, &w.extendable])
+        || word.is_among(&[&w.validate, &w.each, &w.keys])
+}
 
-pub(super) fn check_words(item: &Item, index: usize, errors: &Errors) {
-    let field = &item.fields[index];
-    let words = &field.words;
-    let may_change = |other: &str| other == "identity" && item.words.has("mutable_identity");
-    for word in words.iter() {
-        let name = word.name;
-        let exclusion = EXCLUSIONS.iter().filter(|(first, ..)| *first == name).find_map(
-            |(_, others, advice)| {
-                let excludes = |other: &&&str| {
-                    words.has(other) && !(name == "replace_if" && may_change(other))
-                };
-                Some((others.iter().find(excludes)?, advice))
-            },
+/// What is wrong with a field's words, at most once for each word.
+///
+/// `may_lack_words` says that one of them could not be read, so that none is missed.
+pub(super) fn problems(
+    words: &FieldWords,
+    on_type: &TypeWords,
+    may_lack_words: bool,
+) -> Vec<(Span, String)> {
+    let problem = |word: &dyn AnyWord| {
+        let message = conflict(word, words, on_type)
+            .or_else(|| lack(word, words).filter(|_| !may_lack_words))
+            .or_else(|| bad_argument(word, words).map(str::to_owned));
+        word.span().zip(message)
+    };
+    words.given().filter_map(problem).collect()
+}
+
+fn conflict(word: &dyn AnyWord, words: &FieldWords, on_type: &TypeWords) -> Option<String> {
+    let name = word.name();
+    if words.flatten.is_given() && !word.is_among(&[&words.flatten]) {
+        return Some(format!(
+            "a flattened struct is no attribute, so `{name}` has no meaning on it: move it to the fields inside"
+        ));
+    }
+    let mut own = exclusions(words, on_type).into_iter().filter(|(first, ..)| first.name() == name);
+    own.find_map(|(_, others, advice)| {
+        let other = others.iter().find(|other| other.is_given())?.name();
+        Some(format!("`{name}` and `{other}` exclude each other: {advice}"))
+    })
+}
+
+fn lack(word: &dyn AnyWord, words: &FieldWords) -> Option<String> {
+    let name = word.name();
+    for (first, needed) in requirements(words) {
+        if first.name() == name && !needed.is_given() {
+            return Some(format!(
+                "`{name}` needs `{}`: add that, or remove `{name}`",
+                needed.name()
+            ));
+        }
+    }
+    (words.is_computed_only() && is_about_configuration(word, words)).then(|| {
+        format!(
+            "`{name}` is about what the user sets, but this field is only `computed`: add `optional`, or remove `{name}`"
+        )
+    })
+}
+
+fn bad_argument(word: &dyn AnyWord, words: &FieldWords) -> Option<&'static str> {
+    if word.is_among(&[&words.max_items]) {
+        let least = words.min_items.value().map_or(1, |min| *min.max(&1));
+        return (*words.max_items.value()? < least)
+            .then_some("`max_items` must be at least 1, and at least `min_items`");
+    }
+    if word.is_among(&[&words.env]) {
+        let variable = words.env.value()?.value();
+        return (variable.is_empty() || variable.contains(['=', '\0']))
+            .then_some("`env` needs the name of a variable, such as \"API_TOKEN\"");
+    }
+    if word.is_among(&[&words.default_from])
+        && let Expr::Closure(closure) = words.default_from.value()?
+    {
+        let is_typed = |input: &syn::Pat| matches!(input, syn::Pat::Type(_));
+        return (closure.inputs.is_empty() || !closure.inputs.iter().all(is_typed)).then_some(
+            "a struct does not know its provider's client: write the type of each parameter, as in `|api: &Api| api.region.clone()`",
         );
-        let missing =
-            REQUIREMENTS.iter().find(|(first, needed)| *first == name && !words.has(needed));
-        let problem = if words.has("flatten") && name != "flatten" {
-            format!(
-                "a flattened struct is no attribute, so `{name}` has no meaning on it: move it to the fields inside"
-            )
-        } else if let Some((other, advice)) = exclusion {
-            format!("`{name}` and `{other}` exclude each other: {advice}")
-        } else if let Some((_, needed)) = missing.filter(|_| !field.is_faulty) {
-            format!("`{name}` needs `{needed}`: add that, or remove `{name}`")
-        } else if field.is_computed_only()
-            && ABOUT_CONFIGURATION.contains(&name)
-            && !field.is_faulty
-        {
-            format!(
-                "`{name}` is about what the user sets, but this field is only `computed`: add `optional`, or remove `{name}`"
-            )
-        } else if name == "max_items"
-            && words.count(name) < Some(words.count("min_items").unwrap_or(0).max(1))
-        {
-            "`max_items` must be at least 1, and at least `min_items`".into()
-        } else if name == "variadic" && index + 1 < item.fields.len() {
-            "only the last parameter can be `variadic`: move it there".into()
-        } else if name == "env"
-            && word.text().is_some_and(|v| v.value().is_empty() || v.value().contains(['=', '\0']))
-        {
-            "`env` needs the name of a variable, such as \"API_TOKEN\"".into()
-        } else {
-            check_siblings(item, word, Some(index), errors);
-            continue;
-        };
-        errors.add(word.span, problem);
     }
-}
-
-pub(super) fn no_such_field<'a>(
-    name: &str,
-    kind: &str,
-    fields: impl Iterator<Item = &'a Field>,
-) -> String {
-    let names: Vec<String> = fields.map(|field| field.ident.unraw().to_string()).collect();
-    match closest(name, names.iter().map(String::as_str)) {
-        Some(guess) => format!("there is no {kind} `{name}`: did you mean `{guess}`?"),
-        None => format!("there is no {kind} `{name}`: use one of {}", names.join(", ")),
-    }
-}
-
-pub(super) fn check_siblings(item: &Item, word: &Word, own: Option<usize>, errors: &Errors) {
-    for (place, ident) in word.names().iter().enumerate() {
-        let name = ident.unraw().to_string();
-        let problem = match item.position(&name).map(|index| (index, &item.fields[index])) {
-            None => no_such_field(&name, "field", item.fields.iter()),
-            Some((index, _)) if Some(index) == own => {
-                format!("`{}` cannot name its own field: name another", word.name)
-            }
-            Some(_) if word.names()[..place].contains(ident) => {
-                format!("`{name}` is named twice: remove one")
-            }
-            Some((_, field)) if field.words.has("flatten") => {
-                format!("`{name}` is flattened, so it is no attribute: put this rule in its struct")
-            }
-            Some((_, field)) if field.is_computed_only() && word.name != "depends_on" => {
-                format!(
-                    "the user cannot set `{name}`, which is only `computed`: add `optional` to it, or name another field"
-                )
-            }
-            Some(_) => continue,
-        };
-        errors.add(ident.span(), problem);
-    }
+    None
 }

@@ -4,11 +4,11 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::spanned::Spanned;
+use syn::{Ident, LitStr};
 
 use super::table::text_default;
 use crate::names::pattern_parts;
-use crate::parse::{Body, Item, Word};
+use crate::parse::{Body, Field, Item, Word};
 
 /// Fails at `span` if `problem`, an `Option<&str>`, has a message.
 pub(super) fn assertion(span: Span, problem: &TokenStream) -> TokenStream {
@@ -35,51 +35,59 @@ pub(super) fn all(item: &Item) -> TokenStream {
                 &quote!(__tf::text_default_problem(&#fields[#index], #text)),
             ));
         }
-        assertions.extend(field.words.iter().flat_map(|word| siblings(item, word, Some(index))));
+        assertions.extend(relations(item, field, index));
     }
-    assertions.extend(item.words.iter().flat_map(|word| siblings(item, word, None)));
-    assertions.extend(item.words.all("import_id").filter_map(|word| import_id(item, word)));
+    for (group, _) in item.words.groups() {
+        assertions.extend(siblings(item, group, None, &quote!(Omittable)));
+    }
+    assertions.extend(item.words.import_id.values().filter_map(|text| import_id(item, text)));
     assertions.into_iter().collect()
 }
 
-fn siblings(item: &Item, word: &Word, own: Option<usize>) -> Vec<TokenStream> {
-    let (need, binds_own) = match word.name {
-        "conflicts_with" => (quote!(Omittable), true),
-        "exactly_one_of" | "at_least_one_of" | "at_most_one_of" | "all_or_none_of" => {
-            (quote!(Omittable), false)
-        }
-        "at_least_sum_of" | "at_most_sum_of" | "equals_sum_of" | "equals_product_of" => {
-            (quote!(Number), true)
-        }
-        "prefer_write_only" => (quote!(WriteOnly), false),
-        _ => return Vec::new(),
-    };
-    let named = word
-        .names()
-        .iter()
-        .filter_map(|name| Some((item.position(&name.unraw().to_string())?, name.span())));
-    let bound = named.chain(own.filter(|_| binds_own).map(|index| (index, word.span)));
-    let ident = &item.ident;
-    let is_sound =
-        |index: usize| !item.fields[index].is_faulty && !item.fields[index].words.has("flatten");
-    (bound.filter(|(index, _)| is_sound(*index)))
-        .map(|(index, span)| {
-            assertion(
-                span,
-                &quote!(__tf::sibling_problem(&#ident::__TF_FIELDS[#index], __tf::Need::#need)),
-            )
-        })
-        .collect()
+/// What the rules on `field`, at `index`, need of it and of the fields that they name.
+fn relations(item: &Item, field: &Field, index: usize) -> Vec<TokenStream> {
+    let w = &field.words;
+    let mut assertions = siblings(item, &w.conflicts_with, Some(index), &quote!(Omittable));
+    for sum in [&w.at_least_sum_of, &w.at_most_sum_of, &w.equals_sum_of, &w.equals_product_of] {
+        assertions.extend(siblings(item, sum, Some(index), &quote!(Number)));
+    }
+    assertions.extend(siblings(item, &w.prefer_write_only, None, &quote!(WriteOnly)));
+    assertions
 }
 
-fn import_id(item: &Item, word: &Word) -> Option<TokenStream> {
-    let pattern = super::root::import_id(item, word)?;
+/// Asserts `need` of each field that `word` names, and of the field at `also`.
+fn siblings(
+    item: &Item,
+    word: &Word<Vec<Ident>>,
+    also: Option<usize>,
+    need: &TokenStream,
+) -> Vec<TokenStream> {
+    let ident = &item.ident;
+    let mut assertions = Vec::new();
+    for given in &word.uses {
+        let place = |name: &Ident| Some((item.position(&name.unraw().to_string())?, name.span()));
+        let named = given.value.iter().filter_map(place);
+        for (index, span) in named.chain(also.map(|index| (index, given.span))) {
+            let field = &item.fields[index];
+            if !field.is_faulty && !field.words.flatten.is_given() {
+                let field = quote!(&#ident::__TF_FIELDS[#index]);
+                let problem = quote!(__tf::sibling_problem(#field, __tf::Need::#need));
+                assertions.push(assertion(span, &problem));
+            }
+        }
+    }
+    assertions
+}
+
+fn import_id(item: &Item, text: &LitStr) -> Option<TokenStream> {
+    let pattern = super::root::import_id(item, text)?;
     let names: Vec<&str> = pattern_parts(&pattern)?.into_iter().map(|(name, _)| name).collect();
     let is_part =
-        |name: &&str| item.fields.iter().any(|f| f.name == *name && f.words.has("identity"));
-    let is_checked = !names.is_empty() && (item.words.has("identity") || names.iter().all(is_part));
+        |name: &&str| item.fields.iter().any(|f| f.name == *name && f.words.identity.is_given());
+    let is_checked =
+        !names.is_empty() && (item.words.identity.is_given() || names.iter().all(is_part));
     let ident = &item.ident;
     let problem =
         quote!(__tf::import_id_problem(<#ident as __tf::Resource>::RESOURCE, &[#(#names),*]));
-    is_checked.then(|| assertion(word.text().span(), &problem))
+    is_checked.then(|| assertion(text.span(), &problem))
 }

@@ -7,16 +7,18 @@ use crate::parse::Field;
 
 /// Whether Terraform may see the field as a list where the struct has a lone value.
 pub(super) fn is_at_most_one(field: &Field) -> bool {
-    field.words.has("block") && field.words.count("max_items") == Some(1)
+    field.words.block.is_given() && field.words.max_items.value() == Some(&1)
 }
 
 /// Reads `field` from `__value` with `reader`.
 fn read_with(field: &Field, reader: &TokenStream) -> TokenStream {
     let Field { name, ty, .. } = field;
-    if field.words.has("flatten") {
+    if field.words.flatten.is_given() {
         quote!(#reader(__value)?)
     } else if is_at_most_one(field) {
         quote!(__tf::attribute_of_one(__value, #name, <#ty as __tf::Model>::SHAPE.is_object(), #reader)?)
+    } else if field.words.optional.is_given() && !field.words.computed.is_given() {
+        quote!(__tf::attribute_or_zero(__value, #name, <#ty as __tf::Model>::SHAPE, #reader)?)
     } else {
         quote!(__tf::attribute(__value, #name, #reader)?)
     }
@@ -34,10 +36,9 @@ pub(super) fn gated(Field { ty, .. }: &Field) -> TokenStream {
 
 pub(super) fn read_input(field: &Field) -> TokenStream {
     let gated = gated(field);
-    match field.words.has("computed") {
-        true => read_with(field, &quote!(#gated::READ_OMITTABLE)),
-        false => read_with(field, &quote!(#gated::READ)),
-    }
+    let reader =
+        if field.words.computed.is_given() { quote!(READ_OMITTABLE) } else { quote!(READ) };
+    read_with(field, &quote!(#gated::#reader))
 }
 
 /// Builds the struct `name` from the object `__value`.
@@ -59,12 +60,20 @@ pub(super) fn write_object<'a>(
     fields: impl Iterator<Item = &'a Field>,
     reference: impl Fn(&syn::Ident) -> TokenStream,
 ) -> TokenStream {
-    let entry = |field: &'a Field| {
-        let (ty, reference) = (&field.ty, reference(&field.ident));
+    let value = |field: &&Field| {
+        let ty = &field.ty;
+        let reference = reference(&field.ident);
         let value = quote!(<#ty as __tf::Model>::to_tree(#reference));
-        let name = if field.words.has("flatten") { "" } else { &field.name };
-        (name, if is_at_most_one(field) { quote!(__tf::list_of_one(#value)) } else { value })
+        if is_at_most_one(field) { quote!(__tf::list_of_one(#value)) } else { value }
     };
-    let (names, values): (Vec<_>, Vec<_>) = fields.map(entry).unzip();
-    quote!(__tf::object_value(&[#(#names),*], &mut [#(#values),*]))
+    let (flattened, attributes): (Vec<_>, Vec<_>) =
+        fields.partition(|field| field.words.flatten.is_given());
+    let names = attributes.iter().map(|field| &field.name);
+    let values = attributes.iter().map(value);
+    let object = quote!(__tf::object_value(&[#(#names),*], &mut [#(#values),*]));
+    if flattened.is_empty() {
+        return object;
+    }
+    let flattened = flattened.iter().map(value);
+    quote!(__tf::merge_objects(&mut [#object, #(#flattened),*]))
 }

@@ -10,7 +10,7 @@ use crate::parse::Item;
 pub(super) fn expand(item: &Item) -> TokenStream {
     let span = at(item.ident.span());
     let meaning = quote_spanned!(span=> &__tf::custom_meaning::<Self>());
-    let Some(repr) = item.words.ty("via") else {
+    let Some(repr) = item.words.via.value() else {
         let shape = quote!(__tf::with_meaning(&__tf::Shape::STRING, #meaning));
         let read = quote_spanned!(span=> __tf::parse_text::<Self>(__value));
         return own_input_model(

@@ -31,7 +31,8 @@ pub(crate) fn item(item: &Item) -> TokenStream {
 /// The path of the support module, for code outside the anonymous const.
 fn support(item: &Item) -> TokenStream {
     item.words
-        .ty("crate")
+        .crate_
+        .value()
         .map_or(quote!(::provider_sdk::__private), |path| quote!(#path::__private))
 }
 
@@ -53,7 +54,7 @@ fn at(span: Span) -> Span {
 
 /// Marks `shape` if the type is `sensitive`.
 fn type_shape(item: &Item, shape: &TokenStream) -> TokenStream {
-    if item.words.has("sensitive") { quote!(&__tf::sensitive(#shape)) } else { quote!(&#shape) }
+    if item.words.sensitive.is_given() { quote!(&__tf::sensitive(#shape)) } else { quote!(&#shape) }
 }
 
 /// The `Model` and `FromInput` impls of a type that is its own input.

@@ -2,10 +2,11 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
+use syn::LitStr;
 
 use super::convert::{read, read_struct, write_object};
 use super::twins::Twin;
-use crate::parse::{Field, Item, Role, Word};
+use crate::parse::{Field, Item, Role};
 
 /// The items beside the struct, and those in the anonymous const.
 pub(super) fn expand(item: &Item) -> (TokenStream, TokenStream) {
@@ -26,11 +27,11 @@ pub(super) fn expand(item: &Item) -> (TokenStream, TokenStream) {
 }
 
 /// An `import_id` with Terraform's names in it, which is how users see it.
-pub(super) fn import_id(item: &Item, word: &Word) -> Option<String> {
-    let pattern = word.text()?.value();
+pub(super) fn import_id(item: &Item, text: &LitStr) -> Option<String> {
+    let pattern = text.value();
     let mut renamed = pattern.split('{').next()?.to_owned();
     for (name, after) in crate::names::pattern_parts(&pattern)? {
-        let field = item.position(name).filter(|_| !item.words.has("identity"));
+        let field = item.position(name).filter(|_| !item.words.identity.is_given());
         renamed.extend(["{", field.map_or(name, |index| &item.fields[index].name), "}", after]);
     }
     Some(renamed)
@@ -39,10 +40,10 @@ pub(super) fn import_id(item: &Item, word: &Word) -> Option<String> {
 fn resource(item: &Item) -> (TokenStream, TokenStream) {
     let (ident, name, words) = (&item.ident, item.name(), &item.words);
     let twin = Twin::new(item, "Identity", |Field { ty, words, .. }| {
-        words.has("identity").then(|| quote!(#ty))
+        words.identity.is_given().then(|| quote!(#ty))
     });
     let (mut beside, mut traits, mut own_identity) = (quote!(), quote!(), quote!(__tf::None));
-    let (identity, read, write) = if let Some(ty) = words.ty("identity") {
+    let (identity, read, write) = if let Some(ty) = words.identity.value() {
         own_identity = quote!(__tf::Some(<#ty as __tf::Identity>::PARTS));
         let identity = quote!(<#ty as __tf::Identity>);
         (quote!(#ty), quote!(#identity::read(__value)), quote!(#identity::write(__identity)))
@@ -56,9 +57,9 @@ fn resource(item: &Item) -> (TokenStream, TokenStream) {
         (quote!(()), quote!(__tf::Ok(())), quote!(__tf::Value::Null))
     };
     let [version, identity_version] =
-        ["version", "identity_version"].map(|word| words.count(word).unwrap_or(0));
-    let mutable_identity = words.has("mutable_identity");
-    let import_ids = words.all("import_id").filter_map(|word| import_id(item, word));
+        [&words.version, &words.identity_version].map(|word| word.value().unwrap_or(&0));
+    let mutable_identity = words.mutable_identity.is_given();
+    let import_ids = words.import_id.values().filter_map(|text| import_id(item, text));
     let hidden = quote! {
         #traits
 

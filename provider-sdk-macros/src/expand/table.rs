@@ -8,39 +8,7 @@ use syn::{Expr, ExprLit, Ident, Lit, LitStr};
 
 use super::convert::{gated, is_at_most_one};
 use super::{at, paths};
-use crate::parse::{Body, Field, Item, Role, Word, Words};
-
-const FLAGS: [&str; 12] = [
-    "optional",
-    "computed",
-    "sensitive",
-    "identity",
-    "replace",
-    "stable",
-    "key",
-    "block",
-    "object_type",
-    "flatten",
-    "variadic",
-    "keep_flags",
-];
-
-const RELATIONS: [(&str, &str); 7] = [
-    ("conflicts_with", "ConflictsWith"),
-    ("requires", "Requires"),
-    ("prefer_write_only", "PreferWriteOnly"),
-    ("at_least_sum_of", "AtLeastSumOf"),
-    ("at_most_sum_of", "AtMostSumOf"),
-    ("equals_sum_of", "EqualsSumOf"),
-    ("equals_product_of", "EqualsProductOf"),
-];
-
-const GROUPS: [(&str, &str); 4] = [
-    ("exactly_one_of", "ExactlyOne"),
-    ("at_least_one_of", "AtLeastOne"),
-    ("at_most_one_of", "AtMostOne"),
-    ("all_or_none_of", "AllOrNone"),
-];
+use crate::parse::{Body, Field, Item, Role, Use, Word, in_written_order};
 
 /// `__TF_FIELDS`, the fields as declared, and `__TF_SCHEMA`. They are associated constants, so that
 /// an author's expressions can say `Self`.
@@ -49,7 +17,7 @@ pub(super) fn constants(item: &Item) -> TokenStream {
     let fields = item.fields.iter().map(|field| entry(item, field)).chain(timeouts(item));
     let mut parts = parts(item);
     let mut flat = quote!(Self::__TF_FIELDS);
-    if item.fields.iter().any(|field| field.words.has("flatten")) {
+    if item.fields.iter().any(|field| field.words.flatten.is_given()) {
         parts.push(quote!(unflattened: #flat));
         flat = quote!(&__tf::flatten::<{ __tf::flat_len(#ident::__TF_FIELDS) }>(#flat));
     }
@@ -62,21 +30,21 @@ pub(super) fn constants(item: &Item) -> TokenStream {
 fn parts(item: &Item) -> Vec<TokenStream> {
     let description = &item.description;
     let mut parts = vec![quote!(description: #description)];
-    parts.extend(deprecation(&item.words));
-    parts.extend(is_plain(&item.words).map(|plain| quote!(is_plain: #plain)));
-    parts.extend(item.words.text("summary").map(|text| quote!(summary: __tf::Some(#text))));
-    parts.extend(item.words.count("version").map(|version| quote!(version: #version)));
-    let mut groups = rules(item, &item.words, &GROUPS, &quote!(__tf::Group));
+    parts.extend(deprecation(&item.words.deprecated));
+    parts.extend(is_plain(&item.words.docs).map(|plain| quote!(is_plain: #plain)));
+    parts.extend(item.words.summary.value().map(|text| quote!(summary: __tf::Some(#text))));
+    parts.extend(item.words.version.value().map(|version| quote!(version: #version)));
+    let mut groups = rules(item, item.words.groups(), &quote!(__tf::Group));
     if let Body::Alternatives(_) = item.body {
         let names = item.fields.iter().map(|field| &field.name);
         groups.push(quote!((__tf::Group::ExactlyOne, &[#(#names),*])));
     }
     parts.extend(list("groups", &groups));
-    let validators = item.words.all("validate").flat_map(Word::validators);
+    let validators = item.words.validate.values().flatten();
     let checks: Vec<_> =
         validators.map(|v| check(v, &[], &quote!(visit_config::<Self, _>))).collect();
     parts.extend(list("checks", &checks));
-    let defaults = item.words.timeouts().iter().filter_map(|(operation, default)| {
+    let defaults = item.words.timeout_entries().iter().filter_map(|(operation, default)| {
         let (operation, default) = (operation.to_string(), default.as_ref()?);
         Some(quote!((#operation, #default)))
     });
@@ -85,8 +53,8 @@ fn parts(item: &Item) -> Vec<TokenStream> {
 }
 
 /// Whether `docs` calls the description plain text, if it is given.
-fn is_plain(words: &Words) -> Option<bool> {
-    Some(words.text("docs")?.value() == "plain")
+fn is_plain(docs: &Word<LitStr>) -> Option<bool> {
+    Some(docs.value()?.value() == "plain")
 }
 
 /// `name: &[items]`, unless there are none.
@@ -95,52 +63,44 @@ fn list(name: &str, items: &[impl ToTokens]) -> Option<TokenStream> {
     (!items.is_empty()).then(|| quote!(#name: &[#(#items),*]))
 }
 
-fn deprecation(words: &Words) -> Option<TokenStream> {
-    let advice = words.get("deprecated")?.text().map(LitStr::value);
+fn deprecation(deprecated: &Word<Option<LitStr>>) -> Option<TokenStream> {
+    let advice = deprecated.value()?.as_ref().map(LitStr::value);
     let advice = advice.unwrap_or_else(|| "A later version of the provider may remove it.".into());
     Some(quote!(deprecated: __tf::Some(#advice)))
 }
 
-/// The Terraform names of the fields that `word` names.
-fn names<'a>(item: &'a Item, word: &Word) -> Vec<&'a String> {
-    let positions = word.names().iter().filter_map(|name| item.position(&name.unraw().to_string()));
+/// The Terraform names of these fields.
+fn names<'a>(item: &'a Item, fields: &[Ident]) -> Vec<&'a String> {
+    let positions = fields.iter().filter_map(|name| item.position(&name.unraw().to_string()));
     positions.map(|index| &item.fields[index].name).collect()
 }
 
-fn rules(
+/// Each use of `words`, as a variant of the enum `kind` with the fields that it names.
+fn rules<'a>(
     item: &Item,
-    words: &Words,
-    variants: &[(&str, &str)],
+    words: impl IntoIterator<Item = (&'a Word<Vec<Ident>>, &'static str)>,
     kind: &TokenStream,
 ) -> Vec<TokenStream> {
-    let rule = |word: &Word| {
-        let variant = format_ident!("{}", variants.iter().find(|(name, _)| *name == word.name)?.1);
-        let names = names(item, word);
-        Some(quote!((#kind::#variant, &[#(#names),*])))
+    let rule = |(given, variant): (&Use<Vec<Ident>>, &str)| {
+        let variant = format_ident!("{variant}");
+        let names = names(item, &given.value);
+        quote!((#kind::#variant, &[#(#names),*]))
     };
-    words.iter().filter_map(rule).collect()
+    in_written_order(words).into_iter().map(rule).collect()
 }
 
 fn entry(item: &Item, field: &Field) -> TokenStream {
-    let Field { name, description, ty, words, .. } = field;
+    let Field { name, description, ty, .. } = field;
     let mut shape = quote!(<#ty as __tf::Model>::SHAPE);
     if let Body::Alternatives(_) = item.body {
         shape = quote!(&__tf::variant_shape(#shape));
     } else if is_at_most_one(field) {
         shape = quote!(&__tf::at_most_one(#shape));
     }
-    let implied = match words.has("identity") && !item.words.has("mutable_identity") {
-        true if field.is_computed_only() => "stable",
-        true => "replace",
-        false => "",
-    };
-    // A faulty field must not make the type's users fail as well.
-    let is_kept =
-        |flag: &str| !field.is_faulty || matches!(flag, "computed" | "identity" | "replace");
-    let flags = FLAGS.iter().filter(|flag| (words.has(flag) || **flag == implied) && is_kept(flag));
-    let plain = is_plain(words).or(is_plain(&item.words)) == Some(true);
-    let flags = flags.chain(plain.then_some(&"plain"));
-    let flags = flags.map(|flag| format_ident!("{}", flag.to_uppercase()));
+    if field.words.unordered.is_given() {
+        shape = quote!(&__tf::unordered(#shape));
+    }
+    let flags = flags(item, field);
     let extras = match &*extras(item, field) {
         extras @ [_, ..] if !field.is_faulty => {
             quote!(&__tf::Extras { #(#extras,)* ..__tf::Extras::NONE })
@@ -150,8 +110,30 @@ fn entry(item: &Item, field: &Field) -> TokenStream {
     quote!(__tf::field(#name, #description, #shape, 0 #(| __tf::Words::#flags)*, #extras))
 }
 
+/// The runtime's constants for the words that the field has or implies.
+fn flags(item: &Item, field: &Field) -> Vec<Ident> {
+    let w = &field.words;
+    let mut given = vec![&w.computed, &w.identity, &w.replace];
+    // A faulty field must not make the type's users fail as well.
+    if !field.is_faulty {
+        given.extend([&w.optional, &w.sensitive, &w.stable, &w.key, &w.block, &w.object_type]);
+        given.extend([&w.flatten, &w.variadic, &w.keep_flags]);
+        given.extend([&w.unreturned, &w.create_only, &w.extendable]);
+    }
+    given.retain(|word| word.is_given());
+    if w.identity.is_given() && !item.words.mutable_identity.is_given() {
+        given.push(if w.is_computed_only() { &w.stable } else { &w.replace });
+    }
+    let mut flags: Vec<_> =
+        given.iter().map(|word| format_ident!("{}", word.name.to_uppercase())).collect();
+    if is_plain(&w.docs).or(is_plain(&item.words.docs)) == Some(true) {
+        flags.push(format_ident!("PLAIN"));
+    }
+    flags
+}
+
 pub(super) fn text_default(field: &Field) -> Option<&LitStr> {
-    match field.words.get("default")?.expression()? {
+    match field.words.default.value()? {
         Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text),
         _ => None,
     }
@@ -164,66 +146,90 @@ fn extras(item: &Item, field: &Field) -> Vec<TokenStream> {
         Body::Struct if item.role != Role::Function => quote!(#gated::Present),
         _ => quote!(<#ty as __tf::Model>::Present),
     };
-    let mut extras = Vec::from_iter(deprecation(words));
-    let (mut checks, mut hooks) = (Vec::new(), Vec::new());
-    for word in words.iter() {
-        let (value, text) = (word.expression(), word.text());
-        let span = at(value.map_or(word.span, Spanned::span));
-        match word.name {
-            "env" => extras.push(quote!(env: __tf::Some(#text))),
-            "min_items" | "max_items" => {
-                let (name, count) = (format_ident!("{}", word.name), words.count(word.name));
-                extras.push(quote!(#name: #count));
-            }
-            "default" => extras.push(match text_default(field) {
-                Some(text) => quote!(default: __tf::Some(__tf::Fallback::Text(#text))),
-                None => quote_spanned!(span=> default: __tf::Some(__tf::Fallback::Expression(|| {
-                    let __default: #present = #value;
-                    #gated::WRITE(&__default)
-                }))),
-            }),
-            "default_with" => extras.push(quote_spanned!(span=> default: __tf::Some(
-                __tf::Fallback::Derived(|__config| __tf::default_from::<Self, #present>(__config, #value))
-            ))),
-            "replace_if" => extras.push(quote_spanned!(span=> replace_if: __tf::Some(
-                |__prior, __desired| __tf::replace_if(__prior, __desired, #gated::READ, #value)
-            ))),
-            "plan" => {
-                let attr = paths::constant_name(field);
-                hooks.push(quote_spanned!(span=> |__scope| __tf::field_hook(__scope, Self::#attr, #value)));
-            }
-            "depends_on" => extras.extend(list("depends_on", &names(item, word))),
-            "validate" | "each" | "keys" => {
-                for validator in word.validators() {
-                    add_checks(&mut checks, (word.name, word.span), validator, &present, &[]);
-                }
-            }
-            _ => {}
+    let mut extras = Vec::from_iter(deprecation(&words.deprecated));
+    extras.extend(words.env.value().map(|variable| quote!(env: __tf::Some(#variable))));
+    extras.extend(words.min_items.value().map(|count| quote!(min_items: #count)));
+    extras.extend(words.max_items.value().map(|count| quote!(max_items: #count)));
+    extras.extend(default(field, &present));
+    extras.extend(words.replace_if.value().map(|condition| {
+        quote_spanned!(at(condition.span())=> replace_if: __tf::Some(
+            |__prior, __desired| __tf::replace_if(__prior, __desired, #gated::READ, #condition)
+        ))
+    }));
+    if let Some(causes) = words.depends_on.value() {
+        extras.extend(list("depends_on", &names(item, causes)));
+    }
+    extras.extend(list("relations", &rules(item, words.relations(), &quote!(__tf::Relation))));
+
+    let mut checks = Vec::new();
+    let levels =
+        [(&words.validate, Level::Whole), (&words.each, Level::Each), (&words.keys, Level::Keys)];
+    for (given, level) in in_written_order(levels) {
+        for validator in &given.value {
+            add_checks(&mut checks, (level, given.span), validator, &present, &[]);
         }
     }
-    extras.extend(list("relations", &rules(item, words, &RELATIONS, &quote!(__tf::Relation))));
     extras.extend(list("checks", &checks));
-    extras.extend(list("hooks", &hooks));
+
+    let hook = |hook: &Expr| {
+        let attr = paths::constant_name(field);
+        quote_spanned!(at(hook.span())=> |__scope| __tf::field_hook(__scope, Self::#attr, #hook))
+    };
+    extras.extend(list("hooks", &words.plan.values().map(hook).collect::<Vec<_>>()));
     extras
 }
 
-/// Adds the check of `validator`, which stands in `word` and so perhaps one level below `ty`.
+/// The field's default, whose type is `present`.
+fn default(field: &Field, present: &TokenStream) -> Option<TokenStream> {
+    let words = &field.words;
+    let fallback = if let Some(text) = text_default(field) {
+        quote!(__tf::Fallback::Text(#text))
+    } else if let Some(value) = words.default.value() {
+        let gated = gated(field);
+        quote_spanned!(at(value.span())=> __tf::Fallback::Expression(|| {
+            let __default: #present = #value;
+            #gated::WRITE(&__default)
+        }))
+    } else if let Some(function) = words.default_with.value() {
+        quote_spanned!(at(function.span())=> __tf::Fallback::Derived(
+            |__config| __tf::default_with::<Self, #present>(__config, #function)
+        ))
+    } else {
+        let function = words.default_from.value()?;
+        quote_spanned!(at(function.span())=> __tf::Fallback::FromClient(
+            &|| __tf::default_from::<Self, #present, _>(#function)
+        ))
+    };
+    Some(quote!(default: __tf::Some(#fallback)))
+}
+
+/// What a validator sees of a value.
+#[derive(Clone, Copy)]
+enum Level {
+    Whole,
+    Each,
+    Keys,
+}
+
+/// Adds the check of `validator`, which sees this `level` of a `ty`.
 fn add_checks(
     checks: &mut Vec<TokenStream>,
-    (word, span): (&str, Span),
+    (level, span): (Level, Span),
     validator: &Expr,
     ty: &TokenStream,
     descent: &[TokenStream],
 ) {
-    let (ty, step) = match word {
-        "each" => (quote_spanned!(at(span)=> __tf::ElementOf<#ty>), Some(quote!(Each))),
-        "keys" => (quote_spanned!(at(span)=> __tf::KeyOf<#ty>), Some(quote!(Keys))),
-        _ => (ty.clone(), None),
+    let (ty, step) = match level {
+        Level::Each => (quote_spanned!(at(span)=> __tf::ElementOf<#ty>), Some(quote!(Each))),
+        Level::Keys => (quote_spanned!(at(span)=> __tf::KeyOf<#ty>), Some(quote!(Keys))),
+        Level::Whole => (ty.clone(), None),
     };
     let descent: Vec<_> = descent.iter().cloned().chain(step).collect();
     if let Expr::Call(call) = validator
         && let Expr::Path(function) = &*call.func
-        && let Some(inner) = ["each", "keys"].into_iter().find(|word| function.path.is_ident(word))
+        && let Some((_, inner)) = [("each", Level::Each), ("keys", Level::Keys)]
+            .into_iter()
+            .find(|(name, _)| function.path.is_ident(name))
     {
         return call
             .args
@@ -249,8 +255,8 @@ fn check(validator: &Expr, descent: &[TokenStream], visit: &TokenStream) -> Toke
 }
 
 fn timeouts(item: &Item) -> Option<TokenStream> {
-    item.words.get("timeouts")?;
-    let (options, operations): (Vec<_>, Vec<_>) = (item.words.timeouts().iter())
+    item.words.timeouts.value()?;
+    let (options, operations): (Vec<_>, Vec<_>) = (item.words.timeout_entries().iter())
         .partition(|(name, _)| name == "attribute" || name == "undescribed");
     let has = |option: &str| options.iter().any(|(name, _)| name == option);
     let describe = |text: &str| if has("undescribed") { String::new() } else { text.to_owned() };

@@ -85,12 +85,10 @@ fn distinct<T: ToTokens>(types: impl Iterator<Item = T>) -> Vec<T> {
 
 pub(super) fn input(item: &Item) -> Input {
     let (model, vis, support) = (&item.ident, &item.vis, support(item));
-    let mut twin =
-        Twin::new(item, "Input", |field @ Field { ty, .. }| match field.words.has("computed") {
-            true if field.is_computed_only() => None,
-            true => Some(quote!(#support::OmittableOf<#model, #ty>)),
-            false => Some(quote!(#support::InputOf<#model, #ty>)),
-        });
+    let mut twin = Twin::new(item, "Input", |Field { ty, words, .. }| {
+        let alias = if words.computed.is_given() { quote!(OmittableOf) } else { quote!(InputOf) };
+        (!words.is_computed_only()).then(|| quote!(#support::#alias<#model, #ty>))
+    });
     let gated = distinct(twin.fields().map(|field| &field.ty));
     let gate = quote! {
         type __TfGate = __tf::Gate<{ #(<#gated as __tf::Model>::IS_MODEL &)* true }>;
@@ -101,7 +99,7 @@ pub(super) fn input(item: &Item) -> Input {
         }
     };
     let computed = Twin::new(item, "Computed", |field @ Field { ty, .. }| {
-        field.words.has("computed").then(|| quote!(#ty))
+        field.words.computed.is_given().then(|| quote!(#ty))
     });
     let (public_name, doc) = (twin.ident.clone(), format!("What the user sets of a `{model}`."));
     if computed.fields.is_empty() {
@@ -110,8 +108,12 @@ pub(super) fn input(item: &Item) -> Input {
     let ident = &twin.ident;
     let (definition, traits) = (twin.definition(item, &doc), twin.common_traits(item));
     let read = read_struct(&quote!(#ident), twin.fields(), read_input);
-    let (given, types): (Vec<_>, Vec<_>) =
-        item.fields.iter().filter(|f| !f.words.has("computed")).map(|f| (&f.ident, &f.ty)).unzip();
+    let (given, types): (Vec<_>, Vec<_>) = item
+        .fields
+        .iter()
+        .filter(|f| !f.words.computed.is_given())
+        .map(|f| (&f.ident, &f.ty))
+        .unzip();
     let bounds = quote!(where #(for<'__a> #types: __tf::FromInput),*);
     let given = quote!(#(#given: __tf::FromInput::from_input(__input.#given),)*);
 

@@ -2,10 +2,8 @@
 
 use syn::{Attribute, Expr, ExprLit, Lit, Meta};
 
-use super::Words;
-
 /// The doc comment, with wrapped lines of prose joined unless it is `verbatim`.
-pub(super) fn description(attributes: &[Attribute], words: &Words) -> String {
+pub(super) fn description(attributes: &[Attribute], is_verbatim: bool) -> String {
     let mut lines = Vec::new();
     for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("doc")) {
         if let Meta::NameValue(doc) = &attribute.meta
@@ -14,7 +12,7 @@ pub(super) fn description(attributes: &[Attribute], words: &Words) -> String {
             lines.push(text.value());
         }
     }
-    if words.has("verbatim") {
+    if is_verbatim {
         let lines = lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line));
         return lines.collect::<Vec<_>>().join("\n");
     }

@@ -1,8 +1,11 @@
 //! From syntax to a small model of the annotated item.
 
+mod arguments;
+mod attributes;
 mod docs;
+mod families;
 mod vocabulary;
-mod words;
+mod word;
 
 use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
@@ -11,8 +14,10 @@ use syn::{
     Attribute, Data, DeriveInput, Fields, FnArg, Generics, Ident, ItemFn, Pat, Type, Visibility,
 };
 
-use self::vocabulary::Place;
-pub(crate) use self::words::{Word, Words};
+use self::attributes::WordReader;
+use self::vocabulary::{Entry, ON_FIELD, ON_TYPE, ON_VARIANT};
+pub(crate) use self::vocabulary::{FieldWords, TypeWords, is_field_word};
+pub(crate) use self::word::{AnyWord, Use, Word, in_written_order};
 use crate::errors::Errors;
 use crate::names;
 
@@ -43,7 +48,7 @@ pub(crate) struct Item {
     pub(crate) vis: Visibility,
     pub(crate) generics: Generics,
     pub(crate) description: String,
-    pub(crate) words: Words,
+    pub(crate) words: TypeWords,
     pub(crate) body: Body,
     /// Its fields, its parameters, or one for each variant.
     pub(crate) fields: Vec<Field>,
@@ -67,7 +72,7 @@ pub(crate) struct Field {
     /// What Terraform calls it.
     pub(crate) name: String,
     pub(crate) description: String,
-    pub(crate) words: Words,
+    pub(crate) words: FieldWords,
     /// Whether it has had an error, so that further checks would only repeat that.
     pub(crate) is_faulty: bool,
 }
@@ -78,51 +83,41 @@ impl Field {
         vis: &Visibility,
         ty: Type,
         attributes: &[Attribute],
-        (place, role): (Place, Role),
+        entries: &'static [Entry<FieldWords>],
+        role: Role,
         errors: &Errors,
     ) -> Self {
         let before = errors.count();
-        let words = Words::from_attributes(attributes, place, role, errors);
+        let words = WordReader::new(entries, role, errors).read_attributes(attributes);
         Self {
             ident: ident.clone(),
             vis: vis.clone(),
             ty,
-            name: (words.text("exact_name").or(words.text("rename")))
+            name: (words.exact_name.value().or(words.rename.value()))
                 .map_or_else(|| ident.unraw().to_string(), |name| name.value()),
-            description: docs::description(attributes, &words),
+            description: docs::description(attributes, words.verbatim.is_given()),
             words,
             is_faulty: errors.count() > before,
         }
-    }
-
-    pub(crate) fn is_computed_only(&self) -> bool {
-        self.words.has("computed") && !self.words.has("optional")
     }
 }
 
 fn named_fields(fields: &Fields, role: Role, errors: &Errors) -> Vec<Field> {
     let field = |f: &syn::Field| {
-        Some(Field::new(
-            f.ident.as_ref()?,
-            &f.vis,
-            f.ty.clone(),
-            &f.attrs,
-            (Place::Field, role),
-            errors,
-        ))
+        Some(Field::new(f.ident.as_ref()?, &f.vis, f.ty.clone(), &f.attrs, ON_FIELD, role, errors))
     };
     fields.iter().filter_map(field).collect()
 }
 
 impl Item {
     pub(crate) fn from_derive(input: &DeriveInput, role: Role, errors: &Errors) -> Option<Self> {
-        let words = Words::from_attributes(&input.attrs, Place::Type, role, errors);
+        let words = WordReader::new(ON_TYPE, role, errors).read_attributes(&input.attrs);
         let mut item = Self {
             role,
             ident: input.ident.clone(),
             vis: input.vis.clone(),
             generics: input.generics.clone(),
-            description: docs::description(&input.attrs, &words),
+            description: docs::description(&input.attrs, words.verbatim.is_given()),
             words,
             body: Body::Struct,
             fields: Vec::new(),
@@ -150,7 +145,7 @@ impl Item {
     }
 
     fn parse_variants(&mut self, data: &syn::DataEnum, errors: &Errors) {
-        let case = self.words.text("rename_all").map(|case| case.value()).unwrap_or_default();
+        let case = self.words.rename_all.value().map(|case| case.value()).unwrap_or_default();
         let mut stand_ins = Vec::new();
         for (index, variant) in data.variants.iter().enumerate() {
             let ident = quote::format_ident!("__TfVariant{index}");
@@ -165,7 +160,9 @@ impl Item {
                     continue;
                 }
                 fields => {
-                    let (words, description) = (self.words.only("crate"), String::new());
+                    let words =
+                        TypeWords { crate_: self.words.crate_.clone(), ..TypeWords::default() };
+                    let description = String::new();
                     let fields = named_fields(fields, Role::Object, errors);
                     stand_in = Some(Self { ident, words, description, fields, ..self.clone() });
                 }
@@ -175,10 +172,11 @@ impl Item {
                 &self.vis,
                 ty,
                 &variant.attrs,
-                (Place::Variant, self.role),
+                ON_VARIANT,
+                self.role,
                 errors,
             );
-            if !field.words.has("rename") {
+            if !field.words.rename.is_given() {
                 field.name = names::in_case(&field.name, &case);
             }
             self.fields.push(field);
@@ -195,8 +193,7 @@ impl Item {
         errors: &Errors,
     ) -> Option<Self> {
         let role = Role::Function;
-        let mut words = Words::default();
-        words.parse(tokens, Place::Type, role, errors);
+        let words = WordReader::new(ON_TYPE, role, errors).read_tokens(tokens);
         let mut is_callable = function.sig.generics.params.is_empty();
         if !is_callable {
             errors.add(function.sig.generics.span(), "a function's signature is fixed, so it cannot be generic: use `Dynamic` for a value of any type");
@@ -214,7 +211,7 @@ impl Item {
             match (&*parameter.pat, &*parameter.ty) {
                 (_, Type::Reference(ty)) => errors.add(ty.span(), "a parameter must own its value: use `String` for `&str`, and `Vec<T>` for `&[T]`"),
                 (Pat::Ident(name), ty) => {
-                    fields.push(Field::new(&name.ident, &Visibility::Inherited, ty.clone(), &ours, (Place::Field, role), errors));
+                    fields.push(Field::new(&name.ident, &Visibility::Inherited, ty.clone(), &ours, ON_FIELD, role, errors));
                     continue;
                 }
                 (pattern, _) => errors.add(pattern.span(), "Terraform shows a parameter's name: write a plain name here"),
@@ -233,7 +230,7 @@ impl Item {
             ident: function.sig.ident.clone(),
             vis: function.vis.clone(),
             generics: Generics::default(),
-            description: docs::description(&function.attrs, &words),
+            description: docs::description(&function.attrs, words.verbatim.is_given()),
             words,
             body: Body::Struct,
             fields,
@@ -242,12 +239,12 @@ impl Item {
 
     /// What Terraform calls it, without the provider's name. A `/` in front marks a whole name.
     pub(crate) fn name(&self) -> String {
-        if let Some(exact) = self.words.text("exact_name") {
+        if let Some(exact) = self.words.exact_name.value() {
             let mark = if self.role == Role::Function { "" } else { "/" };
             return format!("{mark}{}", exact.value());
         }
         let own = self.ident.unraw().to_string();
-        match self.words.text("name") {
+        match self.words.name.value() {
             Some(name) => name.value(),
             None if self.role == Role::Provider => own.to_lowercase(),
             None => names::snake_case(&own),

@@ -1,57 +1,19 @@
 //! Every `#[tf]` word: its argument, and where it may stand.
+//!
+//! The table at the end defines [`TypeWords`] and [`FieldWords`], which have a field for each word.
+
+use syn::Type;
 
 use super::Role::{self, *};
+use super::arguments::{Count, Expression, Flag, FlagOrText, Names, Text, Timeouts, Validators};
+use super::word::{AnyWord, Word};
 
-/// What follows a word.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
-    Flag,
-    Text,
-    FlagOrText,
-    Count,
-    Expression,
-    Type,
-    Names,
-    Validators,
-    Timeouts,
-}
-
-impl Form {
-    pub(super) fn example(self, word: &str) -> String {
-        let argument = match self {
-            Self::Flag => "",
-            Self::Text | Self::FlagOrText => " = \"...\"",
-            Self::Count => " = 1",
-            Self::Expression if word == "default" => " = value",
-            Self::Expression => " = function",
-            Self::Type => " = Type",
-            Self::Names => "(field, ...)",
-            Self::Validators => "(validator, ...)",
-            Self::Timeouts => "(create = \"20m\", ...)",
-        };
-        format!("`{word}{argument}`")
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Place {
-    Type,
-    Field,
-    Variant,
-}
-
-pub(super) struct Entry {
-    pub(super) word: &'static str,
-    pub(super) place: Place,
-    pub(super) form: Form,
+/// A word that may stand in some place, whose words are a `W`.
+pub(super) struct Entry<W> {
+    pub(super) name: &'static str,
     pub(super) roles: &'static [Role],
-}
-
-impl Entry {
-    pub(super) fn may_repeat(&self) -> bool {
-        matches!(self.form, Form::Names | Form::Validators) && self.word != "depends_on"
-            || matches!(self.word, "import_id" | "plan")
-    }
+    pub(super) may_repeat: bool,
+    pub(super) word: fn(&mut W) -> &mut dyn AnyWord,
 }
 
 const ALL: &[Role] =
@@ -60,68 +22,140 @@ const NAMED: &[Role] = &[Provider, Resource, DataSource, Ephemeral, Action, Func
 const CONFIGURED: &[Role] = &[Provider, Resource, DataSource, Ephemeral, Action, Object];
 const DEPRECABLE: &[Role] = &[Provider, Resource, DataSource, Ephemeral, Action, Object, Function];
 const DEFAULTED: &[Role] = &[Provider, Resource, DataSource, Ephemeral, Action, Object, Identity];
+const CONNECTED: &[Role] = &[Resource, DataSource, Ephemeral, Action, Object];
 const COMPUTING: &[Role] = &[Resource, DataSource, Ephemeral, Object];
 const PLANNED: &[Role] = &[Resource, Object];
 
+/// A word is spelt like its field, unless Rust reserves that name.
+macro_rules! spelling {
+    (crate_) => {
+        "crate"
+    };
+    ($word:ident) => {
+        stringify!($word)
+    };
+}
+
+macro_rules! may_repeat {
+    () => {
+        false
+    };
+    (repeats) => {
+        true
+    };
+}
+
+/// The entries of one place.
+macro_rules! entries {
+    ($($($word:ident)|+ => $form:ident, $roles:expr $(, $repeats:ident)?;)+) => {
+        entries!(@rows $([$($word)+] $form, $roles, may_repeat!($($repeats)?);)+)
+    };
+    (@rows $([$($word:ident)+] $form:ident, $roles:expr, $may_repeat:expr;)+) => {
+        &[$($(Entry {
+            name: spelling!($word),
+            roles: $roles,
+            may_repeat: $may_repeat,
+            word: |words| &mut words.$word as &mut Word<$form>,
+        },)+)+]
+    };
+}
+
+/// The struct that holds the words of one place.
+macro_rules! words {
+    ($name:ident: $($($word:ident)|+ => $form:ident, $roles:expr $(, $repeats:ident)?;)+) => {
+        #[derive(Clone)]
+        pub(crate) struct $name {
+            $($(pub(crate) $word: Word<$form>,)+)+
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($($word: Word::new(spelling!($word)),)+)+ }
+            }
+        }
+
+        impl $name {
+            /// The words that are given.
+            pub(crate) fn given(&self) -> impl Iterator<Item = &dyn AnyWord> {
+                [$($(&self.$word as &dyn AnyWord,)+)+].into_iter().filter(|word| word.is_given())
+            }
+        }
+    };
+}
+
 macro_rules! vocabulary {
-    ($($place:ident { $($($word:literal)|+ => $form:ident, $roles:expr;)+ })+) => {
-        pub(super) const VOCABULARY: &[Entry] = &[
-            $($($(Entry { word: $word, place: Place::$place, form: Form::$form, roles: $roles },)+)+)+
-        ];
+    (Type { $($on_type:tt)+ } Field { $($on_field:tt)+ } Variant { $($on_variant:tt)+ }) => {
+        words!(TypeWords: $($on_type)+);
+        words!(FieldWords: $($on_field)+);
+        pub(super) const ON_TYPE: &[Entry<TypeWords>] = entries!($($on_type)+);
+        pub(super) const ON_FIELD: &[Entry<FieldWords>] = entries!($($on_field)+);
+        pub(super) const ON_VARIANT: &[Entry<FieldWords>] = entries!($($on_variant)+);
     };
 }
 
 vocabulary! {
     Type {
-        "crate" => Type, ALL;
-        "name" => Text, NAMED;
-        "deprecated" => FlagOrText, DEPRECABLE;
-        "exact_name" => Text, &[Resource, DataSource, Ephemeral, Action, Function];
-        "docs" => Text, CONFIGURED;
-        "verbatim" => Flag, ALL;
-        "summary" => Text, &[Function];
-        "version" => Count, &[Resource, DataSource];
-        "identity_version" => Count, &[Resource];
-        "import_id" => Text, &[Resource];
-        "identity" => Type, &[Resource];
-        "mutable_identity" => Flag, &[Resource];
-        "timeouts" => Timeouts, &[Resource, DataSource, Ephemeral, Action, Object];
-        "exactly_one_of" | "at_least_one_of" | "at_most_one_of" | "all_or_none_of" => Names, CONFIGURED;
-        "validate" => Validators, CONFIGURED;
-        "sensitive" => Flag, &[Object, CustomType];
-        "rename_all" => Text, &[Object];
-        "via" => Type, &[CustomType];
+        crate_ => Type, ALL;
+        name => Text, NAMED;
+        deprecated => FlagOrText, DEPRECABLE;
+        exact_name => Text, &[Resource, DataSource, Ephemeral, Action, Function];
+        docs => Text, CONFIGURED;
+        verbatim => Flag, ALL;
+        summary => Text, &[Function];
+        version => Count, &[Resource, DataSource];
+        identity_version => Count, &[Resource];
+        import_id => Text, &[Resource], repeats;
+        identity => Type, &[Resource];
+        mutable_identity => Flag, &[Resource];
+        timeouts => Timeouts, &[Resource, DataSource, Ephemeral, Action, Object];
+        exactly_one_of | at_least_one_of | at_most_one_of | all_or_none_of => Names, CONFIGURED, repeats;
+        validate => Validators, CONFIGURED, repeats;
+        sensitive => Flag, &[Object, CustomType];
+        rename_all => Text, &[Object];
+        via => Type, &[CustomType];
+        fields => Names, CONFIGURED, repeats;
     }
     Field {
-        "rename" | "exact_name" => Text, ALL;
-        "docs" => Text, CONFIGURED;
-        "verbatim" => Flag, ALL;
-        "keep_flags" => Flag, COMPUTING;
-        "validate" | "each" | "keys" => Validators, ALL;
-        "sensitive" => Flag, DEPRECABLE;
-        "deprecated" => FlagOrText, CONFIGURED;
-        "optional" | "block" | "object_type" => Flag, CONFIGURED;
-        "flatten" => Flag, DEFAULTED;
-        "min_items" | "max_items" => Count, CONFIGURED;
-        "default" => Expression, DEFAULTED;
-        "default_with" => Expression, CONFIGURED;
-        "computed" => Flag, COMPUTING;
-        "env" => Text, &[Provider, Object];
-        "identity" => Flag, &[Resource];
-        "replace" | "stable" => Flag, PLANNED;
-        "replace_if" | "plan" => Expression, PLANNED;
-        "depends_on" | "prefer_write_only" => Names, PLANNED;
-        "key" => Flag, &[Object];
-        "conflicts_with" | "requires" | "at_least_sum_of" | "at_most_sum_of" | "equals_sum_of"
-            | "equals_product_of" => Names, CONFIGURED;
-        "variadic" => Flag, &[Function];
+        rename | exact_name => Text, ALL;
+        docs => Text, CONFIGURED;
+        verbatim => Flag, ALL;
+        keep_flags => Flag, COMPUTING;
+        validate | each | keys => Validators, ALL, repeats;
+        sensitive => Flag, DEPRECABLE;
+        deprecated => FlagOrText, CONFIGURED;
+        optional | block | object_type => Flag, CONFIGURED;
+        flatten => Flag, DEFAULTED;
+        min_items | max_items => Count, CONFIGURED;
+        default => Expression, DEFAULTED;
+        default_with => Expression, CONFIGURED;
+        default_from => Expression, CONNECTED;
+        computed => Flag, COMPUTING;
+        env => Text, &[Provider, Object];
+        identity => Flag, &[Resource];
+        replace | stable => Flag, PLANNED;
+        replace_if => Expression, PLANNED;
+        plan => Expression, PLANNED, repeats;
+        depends_on => Names, PLANNED;
+        prefer_write_only => Names, PLANNED, repeats;
+        key => Flag, &[Object];
+        unreturned | unordered | extendable => Flag, COMPUTING;
+        create_only => Flag, PLANNED;
+        conflicts_with | requires | at_least_sum_of | at_most_sum_of | equals_sum_of
+            | equals_product_of => Names, CONFIGURED, repeats;
+        variadic => Flag, &[Function];
+        except => Names, CONFIGURED, repeats;
     }
     Variant {
-        "rename" => Text, &[Object];
-        "deprecated" => FlagOrText, &[Object];
-        "sensitive" | "block" | "object_type" | "replace" => Flag, &[Object];
-        "validate" | "each" | "keys" => Validators, &[Object];
+        rename => Text, &[Object];
+        deprecated => FlagOrText, &[Object];
+        sensitive | block | object_type | replace => Flag, &[Object];
+        validate | each | keys => Validators, &[Object], repeats;
     }
+}
+
+/// Whether a field of an item with this role can have the word.
+pub(crate) fn is_field_word(word: &dyn AnyWord, role: Role) -> bool {
+    ON_FIELD.iter().any(|entry| entry.name == word.name() && entry.roles.contains(&role))
 }
 
 /// Words that users of other SDKs try, with what to do instead.

@@ -2,6 +2,7 @@
 
 mod collections;
 mod custom;
+mod defaults;
 mod duration;
 mod ecosystem;
 mod input;
@@ -32,11 +33,12 @@ pub(crate) mod support {
         convert_from, convert_into, custom_meaning, display_text, enum_meaning, parse_text,
         read_enum,
     };
+    pub use super::defaults::{default_from, default_with};
     pub use super::input::{Gate, Gated, InputOf, Inputs, OmittableOf};
     pub use super::object::{
-        Either, Pick, attribute, attribute_of_one, chosen_variant, debug_fields, default_from,
-        expect_object, list_of_one, object_value, timeout_field, variant_value,
+        Either, Pick, attribute, attribute_of_one, attribute_or_zero, chosen_variant, debug_fields,
+        expect_object, list_of_one, merge_objects, object_value, timeout_field, variant_value,
     };
     pub use super::traits::FromInput;
-    pub use super::typed_path::{attr, attr_of_one};
+    pub use super::typed_path::{attr, attr_of_one, flattened_attr};
 }

@@ -5,10 +5,10 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::Model;
 use super::traits::mismatch;
-use super::{Config, Maybe, Model, Object};
 use crate::schema::tables::{Extras, Group, field};
-use crate::schema::{Contents, Field};
+use crate::schema::{Contents, Field, Shape};
 use crate::value::{Error, NULL, Result, Value};
 
 pub fn expect_object(value: &Value) -> Result<()> {
@@ -24,6 +24,21 @@ pub fn attribute<T>(
         Err(error) => Err(error.at(name)),
         value => value,
     }
+}
+
+/// Reads a field that is `optional`, for which null means `""`, `0`, `false` or empty.
+pub fn attribute_or_zero<T>(
+    object: &Value,
+    name: &'static str,
+    shape: &Shape,
+    read: fn(&Value) -> Result<T>,
+) -> Result<T> {
+    if object.attr(name).is_null()
+        && let Some(zero) = shape.zero()
+    {
+        return read(&zero).map_err(|error| error.at(name));
+    }
+    attribute(object, name, read)
 }
 
 /// Reads a block with `max_items = 1`, whose field may be a lone struct.
@@ -49,16 +64,17 @@ pub fn list_of_one(value: Value) -> Value {
     }
 }
 
-/// Builds an object. An empty name stands for a flattened struct.
 pub fn object_value(names: &[&'static str], values: &mut [Value]) -> Value {
-    let mut entries = Vec::with_capacity(names.len());
-    for (name, value) in names.iter().zip(values) {
-        match std::mem::take(value) {
-            Value::Object(flattened) if name.is_empty() => entries.extend(flattened),
-            value => entries.push(((*name).into(), value)),
-        }
-    }
-    Value::Object(entries.into_iter().collect())
+    Value::Object(names.iter().copied().zip(values.iter_mut().map(std::mem::take)).collect())
+}
+
+/// One object with the attributes of all: a struct's own, and those of each that it flattens.
+pub fn merge_objects(objects: &mut [Value]) -> Value {
+    let attributes = objects.iter_mut().filter_map(|object| match std::mem::take(object) {
+        Value::Object(attributes) => Some(attributes),
+        _ => None,
+    });
+    Value::Object(attributes.flatten().collect())
 }
 
 /// The position of the one attribute that is set.
@@ -74,18 +90,6 @@ pub fn variant_value(names: &[&'static str], chosen: usize, payload: Value) -> V
     let mut values = vec![Value::Null; names.len()];
     values[chosen] = payload;
     object_value(names, &mut values)
-}
-
-/// Runs a `default_with` function.
-pub fn default_from<M: Object, T: Model>(
-    config: &Value,
-    derive: impl FnOnce(&Config<M>) -> Result<Maybe<T>>,
-) -> Result<Value> {
-    match derive(&Config::new(config.clone()))? {
-        Maybe::Known(value) => value.to_value(),
-        Maybe::Unknown => Ok(Value::UNKNOWN),
-        Maybe::Null => Ok(Value::Null),
-    }
 }
 
 /// One operation's attribute in `timeouts`.

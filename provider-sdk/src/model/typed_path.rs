@@ -16,10 +16,7 @@ use crate::value::{Path, Result, Step, Value};
 /// Each derive gives a struct one constant per field, in upper case. Longer paths are joined
 /// from those: `Firewall::RULES.index(0).then(Rule::PORT)`.
 pub struct Attr<M, T> {
-    /// Empty for a flattened struct.
-    name: &'static str,
-    /// Whether the field is a lone struct that Terraform sees as a list.
-    is_lone_block: bool,
+    start: Start,
     rest: Path,
     end: End,
     types: PhantomData<fn(M) -> T>,
@@ -35,17 +32,26 @@ enum End {
     Flattened,
 }
 
+/// The field of `M` at which a path starts.
+#[derive(Clone, Copy)]
+enum Start {
+    Attribute(&'static str),
+    /// A lone struct that Terraform sees as a list.
+    LoneBlock(&'static str),
+    /// A flattened struct, which adds no step.
+    Flattened,
+}
+
 pub const fn attr<M, T>(name: &'static str) -> Attr<M, T> {
-    attr_of_one(name, false)
+    Attr::new(Start::Attribute(name), End::Plain)
 }
 
 pub const fn attr_of_one<M, T>(name: &'static str, is_lone_block: bool) -> Attr<M, T> {
-    let end = match is_lone_block {
-        true => End::LoneBlock,
-        false if name.is_empty() => End::Flattened,
-        false => End::Plain,
-    };
-    Attr { name, is_lone_block, rest: Path::root(), end, types: PhantomData }
+    if is_lone_block { Attr::new(Start::LoneBlock(name), End::LoneBlock) } else { attr(name) }
+}
+
+pub const fn flattened_attr<M, T>() -> Attr<M, T> {
+    Attr::new(Start::Flattened, End::Flattened)
 }
 
 impl Shape {
@@ -56,9 +62,12 @@ impl Shape {
 }
 
 impl<M, T> Attr<M, T> {
+    const fn new(start: Start, end: End) -> Self {
+        Self { start, rest: Path::root(), end, types: PhantomData }
+    }
+
     fn extend<U>(self, steps: &Path, end: End) -> Attr<M, U> {
-        let Self { name, is_lone_block, rest, .. } = self;
-        Attr { name, is_lone_block, rest: rest.join(steps), end, types: PhantomData }
+        Attr { start: self.start, rest: self.rest.join(steps), end, types: PhantomData }
     }
 }
 
@@ -125,8 +134,12 @@ impl<M, T: Model> Attr<M, T> {
 
 impl<M, T> From<Attr<M, T>> for Path {
     fn from(attr: Attr<M, T>) -> Self {
-        let head = if attr.name.is_empty() { Self::root() } else { Self::from(attr.name) };
-        if attr.is_lone_block { head.index(0) } else { head }.join(&attr.rest)
+        let start = match attr.start {
+            Start::Attribute(name) => Self::from(name),
+            Start::LoneBlock(name) => Self::from(name).index(0),
+            Start::Flattened => Self::root(),
+        };
+        start.join(&attr.rest)
     }
 }
 

@@ -1,16 +1,28 @@
 //! Fills omitted fields with their defaults.
 
+use std::any::Any;
 use std::borrow::Cow;
 
-use crate::schema::tables::Fallback;
 use crate::schema::{Contents, Kind, Schema, Shape};
 use crate::value::{Path, Result, Value};
 
-/// What the user asks for: the configuration with its defaults.
+/// The provider's client, for `default_from`. Without one, such a default is unknown.
+type Client<'a> = Option<&'a dyn Any>;
+
+/// The configuration with its defaults, where no client is at hand.
 pub(crate) fn with_defaults<'a>(schema: &Schema, config: &'a Value) -> Result<Cow<'a, Value>> {
+    with_client_defaults(schema, config, None)
+}
+
+/// What the user asks for: the configuration with its defaults.
+pub(crate) fn with_client_defaults<'a>(
+    schema: &Schema,
+    config: &'a Value,
+    client: Client<'_>,
+) -> Result<Cow<'a, Value>> {
     let mut desired = Cow::Borrowed(config);
     if schema.has(Contents::DEFAULT) {
-        fill_object(schema, desired.to_mut())?;
+        fill_object(schema, desired.to_mut(), client)?;
     }
     Ok(desired)
 }
@@ -19,39 +31,40 @@ pub(crate) fn with_defaults<'a>(schema: &Schema, config: &'a Value) -> Result<Co
 pub(crate) fn defaulted<'a>(shape: &Shape, config: &'a Value) -> Result<Cow<'a, Value>> {
     let mut desired = Cow::Borrowed(config);
     if shape.has(Contents::DEFAULT) {
-        fill(shape, desired.to_mut())?;
+        fill(shape, desired.to_mut(), None)?;
     }
     Ok(desired)
 }
 
-fn fill(shape: &Shape, value: &mut Value) -> Result<()> {
+fn fill(shape: &Shape, value: &mut Value, client: Client<'_>) -> Result<()> {
     if !shape.has(Contents::DEFAULT) {
         return Ok(());
     }
     if let Kind::Object(schema) = shape.kind {
-        return fill_object(schema, value);
+        return fill_object(schema, value, client);
     }
     let mut elements = shape.element_shapes().zip(value.children_mut()).enumerate();
-    let failure = elements.find_map(|(at, (shape, item))| Some((at, fill(shape, item).err()?)));
+    let failure =
+        elements.find_map(|(at, (shape, item))| Some((at, fill(shape, item, client).err()?)));
     drop(elements);
     failure.map_or(Ok(()), |(at, error)| Err(error.at(Path::from(value.step(at)))))
 }
 
 /// Goes in the order of declaration, so a derived default sees the defaults before it.
-fn fill_object(schema: &Schema, object: &mut Value) -> Result<()> {
+fn fill_object(schema: &Schema, object: &mut Value, client: Client<'_>) -> Result<()> {
+    if object.is_null() {
+        return Ok(());
+    }
     for field in schema.fields {
-        let default = match field.extras.default.filter(|_| object.attr(field.name).is_null()) {
-            _ if object.is_null() => return Ok(()),
-            Some(Fallback::Derived(derive)) => Some(derive(object).map_err(|error| {
-                if error.path().is_root() { error.at(field.name) } else { error }
-            })?),
-            fallback => fallback.and_then(|fallback| fallback.fixed()),
-        };
+        let fallback = field.extras.default.filter(|_| object.attr(field.name).is_null());
+        let default = fallback.map(|fallback| fallback.evaluate(object, client)).transpose();
+        let default = default
+            .map_err(|error| if error.path().is_root() { error.at(field.name) } else { error })?;
         if let Some(value) = object.attr_mut(field.name) {
             if let Some(default) = default {
                 *value = default;
             }
-            fill(field.shape, value).map_err(|error| error.at(field.name))?;
+            fill(field.shape, value, client).map_err(|error| error.at(field.name))?;
         }
     }
     Ok(())

@@ -1,9 +1,10 @@
 //! Builds a schema at run time. The tables are `'static`, so their parts are leaked.
 
-use super::field::{Extras, Fallback, Words, field};
+use super::default::{ClientDefault, Fallback};
+use super::field::{Extras, Words, field};
 use super::object::{Parts, schema};
 use super::resource::{ResourceParts, resource};
-use super::shape::object_shape;
+use super::shape::{object_shape, unordered};
 use super::{Field, ResourceSchema, Schema, Shape};
 use crate::value::Value;
 
@@ -55,7 +56,8 @@ impl Field {
         Self { description: leak_text(text), ..self }
     }
 
-    /// Lets the user omit a collection or a computed value.
+    /// Lets the user omit a computed value, or one for which null means the same as an empty
+    /// collection, `""`, `0` or `false`.
     #[must_use]
     pub fn optional(self) -> Self {
         self.with(Words::OPTIONAL)
@@ -97,6 +99,30 @@ impl Field {
         self.with(Words::KEY)
     }
 
+    /// Keeps the stored value, since the API never returns it.
+    #[must_use]
+    pub fn unreturned(self) -> Self {
+        self.with(Words::UNRETURNED)
+    }
+
+    /// Stores a later edit without a call, since the API reads the value only at creation.
+    #[must_use]
+    pub fn create_only(self) -> Self {
+        self.with(Words::CREATE_ONLY)
+    }
+
+    /// Restores the user's order of a list, which the API changes.
+    #[must_use]
+    pub fn unordered(self) -> Self {
+        Self { shape: leak(unordered(self.shape)), ..self }
+    }
+
+    /// Keeps only the user's elements of a collection, to which the API adds its own.
+    #[must_use]
+    pub fn extendable(self) -> Self {
+        self.with(Words::EXTENDABLE)
+    }
+
     /// Uses block syntax.
     #[must_use]
     pub fn block(self) -> Self {
@@ -130,6 +156,20 @@ impl Field {
         self.with_extras(|extras| extras.default = Some(Fallback::Value(leak(value))))
     }
 
+    /// Takes the value of an omitted field from the provider's client. It may be unknown.
+    #[must_use]
+    pub fn default_from<C: 'static>(
+        self,
+        function: impl Fn(&C) -> Value + Send + Sync + 'static,
+    ) -> Self {
+        let function = leak(function);
+        let shape = self.shape;
+        let default = move || {
+            ClientDefault::new(move |client, _| function(client).convert(&shape.value_type()))
+        };
+        self.with_extras(|extras| extras.default = Some(Fallback::FromClient(leak(default))))
+    }
+
     /// Reads an omitted provider setting from this environment variable.
     #[must_use]
     pub fn env(self, variable: impl Into<String>) -> Self {
@@ -149,7 +189,7 @@ impl Field {
         self.with_extras(|extras| extras.deprecated = Some(leak_text(advice)))
     }
 
-    fn with(self, word: u16) -> Self {
+    fn with(self, word: u32) -> Self {
         Self { words: self.words | word, ..self }
     }
 
@@ -184,10 +224,15 @@ impl Schema {
 impl ResourceSchema {
     /// A resource whose type name is the provider's name, an underscore and `name`.
     pub fn new(name: impl Into<String>, fields: Schema) -> Self {
-        let implied = fields.fields.iter().map(|field| match field.is(Words::IDENTITY) {
-            true if field.is_computed_only() => field.with(Words::STABLE),
-            true => field.with(Words::REPLACE),
-            false => *field,
+        let implied = fields.fields.iter().map(|field| {
+            let is_identity = field.is(Words::IDENTITY);
+            if is_identity && !field.is_computed_only() {
+                field.with(Words::REPLACE)
+            } else if is_identity && field.extras.depends_on.is_empty() {
+                field.with(Words::STABLE)
+            } else {
+                *field
+            }
         });
         let fields = schema(implied.collect::<Vec<_>>().leak(), fields.parts);
         resource(leak_text(name), leak(fields), ResourceParts::NONE)

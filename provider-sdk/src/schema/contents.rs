@@ -22,6 +22,13 @@ impl Contents {
     pub(crate) const LOOSE_EQUALITY: Self = Self(1 << 11);
     pub(crate) const SET: Self = Self(1 << 12);
     pub(crate) const OBJECT: Self = Self(1 << 13);
+    pub(crate) const UNRETURNED: Self = Self(1 << 14);
+    pub(crate) const CREATE_ONLY: Self = Self(1 << 15);
+    pub(crate) const EXTENDABLE: Self = Self(1 << 16);
+    /// A `default_from`.
+    pub(crate) const CLIENT_DEFAULT: Self = Self(1 << 17);
+    /// A setting that may be unknown while the provider is configured.
+    pub(crate) const MAYBE_UNKNOWN: Self = Self(1 << 18);
 
     // Faults of a field's type. They stop at the field, so that each is reported once.
     pub(super) const DYNAMIC_IN_COLLECTION: Self = Self(1 << 24);
@@ -29,8 +36,11 @@ impl Contents {
     pub(super) const WRITE_ONLY_IN_SET: Self = Self(1 << 26);
     pub(super) const REPLACE_IF_WITHOUT_KEY: Self = Self(1 << 27);
     pub(super) const NESTED_OPTION: Self = Self(1 << 28);
+    pub(super) const KEPT_WITHOUT_KEY: Self = Self(1 << 29);
 
     pub(crate) const SECRET: Self = Self::SENSITIVE.union(Self::WRITE_ONLY);
+    /// Values in which state differs from the API's answer on purpose.
+    pub(crate) const KEPT: Self = Self::UNRETURNED.union(Self::CREATE_ONLY).union(Self::EXTENDABLE);
 
     pub(crate) const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)

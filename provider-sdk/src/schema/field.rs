@@ -6,6 +6,7 @@ use std::any::Any;
 use std::fmt;
 use std::pin::Pin;
 
+use super::default::Fallback;
 use super::{Contents, Kind, Schema, Shape};
 use crate::value::{Diagnostics, Result, Value};
 
@@ -15,7 +16,7 @@ pub struct Field {
     pub(crate) name: &'static str,
     pub(crate) description: &'static str,
     pub(crate) shape: &'static Shape,
-    pub(crate) words: u16,
+    pub(crate) words: u32,
     pub(crate) extras: &'static Extras,
 }
 
@@ -23,22 +24,25 @@ pub struct Field {
 pub struct Words;
 
 impl Words {
-    pub const OPTIONAL: u16 = 1;
-    pub const COMPUTED: u16 = 1 << 1;
-    pub const SENSITIVE: u16 = 1 << 2;
-    pub const IDENTITY: u16 = 1 << 3;
-    pub const REPLACE: u16 = 1 << 4;
-    pub const STABLE: u16 = 1 << 5;
-    pub const KEY: u16 = 1 << 6;
-    pub const BLOCK: u16 = 1 << 7;
-    pub const OBJECT_TYPE: u16 = 1 << 8;
-    pub const FLATTEN: u16 = 1 << 9;
-    pub const VARIADIC: u16 = 1 << 10;
+    pub const OPTIONAL: u32 = 1;
+    pub const COMPUTED: u32 = 1 << 1;
+    pub const SENSITIVE: u32 = 1 << 2;
+    pub const IDENTITY: u32 = 1 << 3;
+    pub const REPLACE: u32 = 1 << 4;
+    pub const STABLE: u32 = 1 << 5;
+    pub const KEY: u32 = 1 << 6;
+    pub const BLOCK: u32 = 1 << 7;
+    pub const OBJECT_TYPE: u32 = 1 << 8;
+    pub const FLATTEN: u32 = 1 << 9;
+    pub const VARIADIC: u32 = 1 << 10;
     /// The SDK's own `timeouts`, which the struct does not hold.
-    pub const TIMEOUTS: u16 = 1 << 11;
+    pub const TIMEOUTS: u32 = 1 << 11;
     /// The description is not Markdown.
-    pub const PLAIN: u16 = 1 << 12;
-    pub const KEEP_FLAGS: u16 = 1 << 13;
+    pub const PLAIN: u32 = 1 << 12;
+    pub const KEEP_FLAGS: u32 = 1 << 13;
+    pub const UNRETURNED: u32 = 1 << 14;
+    pub const CREATE_ONLY: u32 = 1 << 15;
+    pub const EXTENDABLE: u32 = 1 << 16;
 }
 
 /// What most fields do without.
@@ -74,31 +78,6 @@ impl Extras {
 }
 
 pub const NO_EXTRAS: &Extras = &Extras::NONE;
-
-/// Where a default comes from.
-#[derive(Clone, Copy)]
-pub enum Fallback {
-    /// A string literal, kept as the author spelt it.
-    Text(&'static str),
-    Value(&'static Value),
-    Expression(fn() -> Value),
-    /// Takes the configuration of the object that holds the field.
-    Derived(fn(&Value) -> Result<Value>),
-}
-
-impl Fallback {
-    /// The default, if it is the same for every configuration.
-    pub(crate) fn fixed(&self) -> Option<Value> {
-        let mut value = match self {
-            Self::Text(text) => Value::from(*text),
-            Self::Value(value) => (*value).clone(),
-            Self::Expression(evaluate) => evaluate(),
-            Self::Derived(_) => return None,
-        };
-        value.normalize();
-        Some(value)
-    }
-}
 
 /// A rule that ties a field to its siblings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,14 +120,14 @@ pub const fn field(
     name: &'static str,
     description: &'static str,
     shape: &'static Shape,
-    words: u16,
+    words: u32,
     extras: &'static Extras,
 ) -> Field {
     Field { name, description, shape, words, extras }
 }
 
 impl Field {
-    pub(crate) const fn is(&self, any_of_words: u16) -> bool {
+    pub(crate) const fn is(&self, any_of_words: u32) -> bool {
         self.words & any_of_words != 0
     }
 
@@ -165,9 +144,13 @@ impl Field {
         self.is(Words::COMPUTED) && self.is(Words::OPTIONAL)
     }
 
-    /// Whether this is a collection for which null and empty mean the same.
+    /// Whether null means the same here as an empty collection, `""`, `0` or `false`.
     pub(crate) const fn is_null_when_empty(&self) -> bool {
         self.words & (Words::COMPUTED | Words::OPTIONAL) == Words::OPTIONAL
+    }
+
+    pub(crate) const fn has_client_default(&self) -> bool {
+        matches!(self.extras.default, Some(Fallback::FromClient(_)))
     }
 
     pub(crate) const fn is_block(&self) -> bool {
@@ -220,13 +203,17 @@ impl Field {
                 .union_if(self.is_optional_computed(), Contents::OPTIONAL_COMPUTED)
                 .union_if(self.is_null_when_empty(), Contents::SPELLINGS)
                 .union_if(self.is(Words::REPLACE), Contents::REPLACE)
-                .union_if(self.is(Words::SENSITIVE), Contents::SENSITIVE);
+                .union_if(self.is(Words::SENSITIVE), Contents::SENSITIVE)
+                .union_if(self.is(Words::UNRETURNED), Contents::UNRETURNED)
+                .union_if(self.is(Words::CREATE_ONLY), Contents::CREATE_ONLY)
+                .union_if(self.is(Words::EXTENDABLE), Contents::EXTENDABLE);
         }
         if let Extras { default: None, env: None, replace_if: None, hooks: [], .. } = extras {
             return contents;
         }
         contents
             .union_if(extras.default.is_some(), Contents::DEFAULT)
+            .union_if(self.has_client_default(), Contents::CLIENT_DEFAULT)
             .union_if(extras.env.is_some(), Contents::ENV)
             .union_if(extras.replace_if.is_some(), Contents::REPLACE_IF)
             .union_if(!extras.hooks.is_empty(), Contents::HOOK)
@@ -235,7 +222,7 @@ impl Field {
     /// Whether the user can change this field and keep the object.
     pub(crate) const fn changes_in_place(&self) -> bool {
         if self.is_computed_only()
-            || self.is(Words::REPLACE | Words::TIMEOUTS)
+            || self.is(Words::REPLACE | Words::CREATE_ONLY | Words::TIMEOUTS)
             || self.shape.write_only
         {
             return false;

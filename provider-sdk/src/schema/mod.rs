@@ -16,6 +16,7 @@
 
 mod build;
 mod contents;
+mod default;
 mod describe;
 mod field;
 mod object;
@@ -34,9 +35,9 @@ pub use shape::Shape;
 
 /// The parts of the tables that only generated code names.
 pub(crate) mod tables {
+    pub use super::default::{ClientDefault, Fallback};
     pub use super::field::{
-        Check, Descent, Extras, Fallback, Hook, HookFuture, NO_EXTRAS, Relation, Visit, Words,
-        field,
+        Check, Descent, Extras, Hook, HookFuture, NO_EXTRAS, Relation, Visit, Words, field,
     };
     pub use super::object::{Group, Parts, flat_len, flatten, schema};
     pub use super::resource::{ResourceParts, resource};
@@ -45,6 +46,6 @@ pub(crate) mod tables {
         sibling_problem, text_default_problem, variant_problem,
     };
     pub use super::shape::{
-        Meaning, at_most_one, object_shape, sensitive, variant_shape, with_meaning,
+        Meaning, at_most_one, object_shape, sensitive, unordered, variant_shape, with_meaning,
     };
 }

@@ -13,6 +13,10 @@ pub struct Shape {
     pub(crate) sensitive: bool,
     /// A list that stands for one object or none.
     pub(crate) single: bool,
+    /// A list whose order means nothing to the API.
+    pub(crate) unordered: bool,
+    /// Whether the provider can be configured while the value is unknown.
+    pub(crate) may_be_unknown: bool,
     pub(crate) meaning: Option<&'static Meaning>,
     pub(crate) contents: Contents,
 }
@@ -60,6 +64,8 @@ impl Shape {
             write_only: false,
             sensitive,
             single: false,
+            unordered: false,
+            may_be_unknown: false,
             meaning: None,
             contents,
         }
@@ -71,6 +77,16 @@ impl Shape {
         self.contents = self.contents.union_if(self.nullable, Contents::NESTED_OPTION);
         self.nullable = true;
         self
+    }
+
+    /// Allows null, and lets the provider be configured while the value is unknown, as
+    /// [`Maybe`](crate::Maybe) does.
+    #[must_use]
+    pub const fn or_unknown(self) -> Self {
+        let mut shape = self.or_null();
+        shape.may_be_unknown = true;
+        shape.contents = shape.contents.union(Contents::MAYBE_UNKNOWN);
+        shape
     }
 
     /// Keeps the value out of plans and state, as [`WriteOnly`](crate::WriteOnly) does.
@@ -88,6 +104,7 @@ impl Shape {
     pub(crate) const fn set_of(element: &'static Self) -> Self {
         let write_only = element.contents.has(Contents::WRITE_ONLY);
         let contents = element.in_sequence().union_if(write_only, Contents::WRITE_ONLY_IN_SET);
+        let contents = contents.union(element.without_position());
         Self::of(Kind::Set(element), contents.union(Contents::SET))
     }
 
@@ -116,6 +133,12 @@ impl Shape {
     const fn in_sequence(&self) -> Contents {
         let unpaired = self.contents.has(Contents::REPLACE_IF) && !self.has_key();
         self.in_collection().union_if(unpaired, Contents::REPLACE_IF_WITHOUT_KEY)
+    }
+
+    /// The fault of an element that only a `key` could find in the API's answer.
+    const fn without_position(&self) -> Contents {
+        let is_unpaired = self.has(Contents::KEPT) && !self.has_key();
+        Contents::NONE.union_if(is_unpaired, Contents::KEPT_WITHOUT_KEY)
     }
 
     pub(crate) const fn has(&self, contents: Contents) -> bool {
@@ -164,6 +187,16 @@ impl Shape {
         }
     }
 
+    /// What an API may not tell from null: the empty collection, `""`, `0` or `false`.
+    pub(crate) fn zero(&self) -> Option<Value> {
+        match self.kind {
+            Kind::Bool => Some(Value::Bool(false)),
+            Kind::Number => Some(Value::from(0)),
+            Kind::String => Some(Value::from("")),
+            _ => self.empty(),
+        }
+    }
+
     /// The type of the values.
     pub fn value_type(&self) -> Type {
         match self.kind {
@@ -193,6 +226,15 @@ pub const fn at_most_one(shape: &'static Shape) -> Shape {
         }
         _ => *shape,
     }
+}
+
+/// The shape of a list that is marked `unordered`.
+pub const fn unordered(list: &Shape) -> Shape {
+    let mut contents = list.contents.union(Contents::SPELLINGS);
+    if let Some(element) = list.element() {
+        contents = contents.union(element.without_position());
+    }
+    Shape { unordered: true, contents, ..*list }
 }
 
 /// The shape of an enum's variant, which is null while another is chosen.

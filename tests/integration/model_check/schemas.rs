@@ -121,7 +121,7 @@ fn field(rng: &mut Rng, name: &'static str, is_key: bool, earlier: &[Attr], room
         (room.replace && is_stored && one_in(rng, 5), Words::REPLACE),
         (one_in(rng, 30), Words::SENSITIVE),
     ];
-    attr.words |= words.iter().filter(|(is_set, _)| *is_set).map(|(_, word)| word).sum::<u16>();
+    attr.words |= words.iter().filter(|(is_set, _)| *is_set).map(|(_, word)| word).sum::<u32>();
     let is_int = matches!(attr.node.kind, Kind::Leaf(Leaf::Int));
     attr.replace_if = room.replace_if && is_stored && is_int && !attr.is(Words::REPLACE);
     attr

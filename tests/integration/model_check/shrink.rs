@@ -101,7 +101,7 @@ fn cut_schema(node: &mut Node, is_chosen: &mut dyn FnMut() -> bool) {
             attrs.retain(|attr| stays(attr) || !is_chosen());
             for attr in attrs.iter_mut().filter(|attr| attr.name != "name") {
                 for word in [Words::REPLACE, Words::STABLE, Words::KEY, Words::SENSITIVE] {
-                    attr.words &= if is_chosen() { !word } else { u16::MAX };
+                    attr.words &= if is_chosen() { !word } else { u32::MAX };
                 }
                 attr.replace_if &= !is_chosen();
                 attr.depends_on.retain(|_| !is_chosen());

@@ -61,7 +61,7 @@ pub struct Attr {
     pub node: Node,
     pub source: Source,
     /// Of [`Words`], except those that `source` implies.
-    pub words: u16,
+    pub words: u32,
     /// With [`shrinks`].
     pub replace_if: bool,
     pub depends_on: Vec<&'static str>,
@@ -204,7 +204,7 @@ impl Attr {
         Self::new("name", Leaf::Text).with(Words::IDENTITY | Words::REPLACE)
     }
 
-    pub fn with(self, words: u16) -> Self {
+    pub fn with(self, words: u32) -> Self {
         Self { words: self.words | words, ..self }
     }
 
@@ -212,7 +212,7 @@ impl Attr {
         Self { source, ..self }
     }
 
-    pub fn is(&self, any_of_words: u16) -> bool {
+    pub fn is(&self, any_of_words: u32) -> bool {
         self.words & any_of_words != 0
     }
 

@@ -6,7 +6,7 @@ use provider_sdk_ui::{Color, HoldsComputed, HoldsEnv, HoldsWriteOnly, Plain, Sec
 #[derive(Resource)]
 struct Thing {
     #[tf(optional)]
-    scalar: String, //~
+    lone: Plain, //~
     #[tf(computed)]
     computed: HoldsWriteOnly, //~
     #[tf(default = "x")]

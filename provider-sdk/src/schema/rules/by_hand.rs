@@ -1,4 +1,7 @@
 //! The rules for a schema that no derive has checked.
+//!
+//! The derives have their own copy, to point at the word. `tests/ui/tests/ui/same_rules.rs` holds the
+//! two together.
 
 use super::names::{has_name, is_reserved};
 use super::{Problem, Root, field_problem};
@@ -30,6 +33,20 @@ fn declaration_problem(schema: &Schema, index: usize, root: Root) -> Problem {
             "`stable` and `depends_on` exclude each other: keep one of them",
         field.is_computed_only() && field.is(Words::REPLACE) || field.is_computed() && field.is(Words::KEY) =>
             "`replace` and `key` need a field that the user sets: remove `computed`",
+        field.is_computed_only() && field.is(Words::CREATE_ONLY | Words::EXTENDABLE) =>
+            "`create_only` and `extendable` need a field that the user sets: remove `computed`, or add `optional`",
+        field.is(Words::CREATE_ONLY) && field.is(Words::REPLACE) =>
+            "`create_only` and `replace` exclude each other: keep one of them",
+        field.is(Words::UNRETURNED | Words::CREATE_ONLY | Words::EXTENDABLE) && field.is(Words::IDENTITY | Words::KEY) =>
+            "`identity` and `key` must be exactly what the API has: remove `unreturned`, `create_only` or `extendable`",
+        field.has_client_default() && (field.is(Words::OPTIONAL) || extras.env.is_some()) =>
+            "`default_from` supplies an omitted value: remove `optional` or `env`",
+        field.has_client_default() && field.is(Words::KEY) =>
+            "elements are paired even while the provider has no client: remove `key` or `default_from`",
+        field.is(Words::CREATE_ONLY) && !matches!(root, Root::Resource | Root::Object) =>
+            "only a resource is created: remove `create_only`",
+        (field.is(Words::UNRETURNED | Words::EXTENDABLE) || field.shape.unordered) && matches!(root, Root::Provider | Root::Action) =>
+            "nothing here is read back from the API: remove `unreturned`, `unordered` or `extendable`",
         extras.depends_on.iter().any(|sibling| *sibling == name || schema.field(sibling).is_none()) =>
             "`depends_on` must name other fields of the same schema",
         field.is(Words::IDENTITY) && root != Root::Resource =>

@@ -3,6 +3,7 @@
 
 #![allow(missing_docs, reason = "some items are public only for generated code")]
 
+use self::api::api_problem;
 use self::names::{has_name, is_reserved};
 use super::field::Words;
 use super::object::spread;
@@ -32,6 +33,7 @@ macro_rules! first {
 }
 
 // After the macro, which they use.
+mod api;
 mod arguments;
 mod by_hand;
 mod names;
@@ -46,7 +48,11 @@ pub const fn field_problem(declared: &[Field], index: usize, root: Root) -> Prob
     if field.shape.is_scalar()
         && !matches!(root, Root::Identity)
         && !field.is(!(Words::COMPUTED | Words::SENSITIVE | Words::PLAIN))
-        && !field.shape.has(Contents::WRITE_ONLY.union(Contents::NESTED_OPTION))
+        && !field
+            .shape
+            .has(Contents::WRITE_ONLY.union(Contents::NESTED_OPTION).union(Contents::MAYBE_UNKNOWN))
+        && !field.shape.unordered
+        && !field.has_client_default()
     {
         return None;
     }
@@ -70,6 +76,9 @@ pub const fn field_problem(declared: &[Field], index: usize, root: Root) -> Prob
     if let Some(problem) = word_problem(field) {
         return Some(problem);
     }
+    if let Some(problem) = api_problem(field) {
+        return Some(problem);
+    }
     root_problem(field, root)
 }
 
@@ -83,6 +92,8 @@ const fn type_problem(shape: &Shape) -> Problem {
             "an element cannot be `WriteOnly`: wrap the whole field, as in `WriteOnly<Vec<T>>`",
         shape.has(Contents::REPLACE_IF_WITHOUT_KEY) =>
             "`replace_if` in an element of a list or set needs the element's prior self: mark the field that names the element `#[tf(key)]`",
+        shape.has(Contents::KEPT_WITHOUT_KEY) =>
+            "`unreturned`, `create_only` or `extendable` in an element of a set or an `unordered` list needs the element's prior self: mark the field that names the element `#[tf(key)]`",
         shape.has(Contents::NESTED_OPTION) =>
             "Terraform has only one null: use `Option<T>` instead of `Option<Option<T>>`",
         shape.write_only && (matches!(shape.kind, Kind::Set(_)) || shape.nested().is_some() && shape.has(Contents::SET)) =>
@@ -158,8 +169,6 @@ const fn word_problem(field: &Field) -> Problem {
     let (shape, has_default) = (field.shape, field.extras.default.is_some());
     let write_only = shape.has(Contents::WRITE_ONLY);
     first! {
-        field.is_null_when_empty() && (shape.element().is_none() || shape.nullable) =>
-            "`optional` alone is for a collection in which null and empty mean the same: use `Option<T>` without it, or add `computed` if the server picks a value",
         write_only && field.is_computed() =>
             "a computed value is stored in state, so it cannot be or hold `WriteOnly`: remove `computed`, or use `sensitive`",
         write_only && has_default =>
@@ -205,6 +214,10 @@ const fn root_problem(field: &Field, root: Root) -> Problem {
             "only resources and actions can have `WriteOnly` values: use `#[tf(sensitive)]` here",
         shape.has(Contents::COMPUTED) && matches!(root, Root::Provider | Root::Action | Root::List | Root::Function | Root::Identity) =>
             "this type has computed fields, but nothing here computes them: use a struct without `computed`",
+        field.contents().has(Contents::CLIENT_DEFAULT) && matches!(root, Root::Provider | Root::Function | Root::Identity) =>
+            "`default_from` needs the provider's client, which is not there for this: use `default`",
+        shape.has(Contents::MAYBE_UNKNOWN) && !matches!(root, Root::Provider | Root::Object) =>
+            "only a provider's configuration can hold a `Maybe`: use an `Option`",
         shape.has(Contents::ENV) && !matches!(root, Root::Provider | Root::Object) =>
             "this type has `env` fields, which only a provider's configuration can have: use a struct without `env`",
     }
@@ -233,6 +246,8 @@ pub const fn result_problem(shape: &Shape) -> Problem {
 /// What is wrong with this shape as a custom type's representation.
 pub const fn repr_problem(shape: &Shape) -> Problem {
     first! {
+        shape.has(Contents::KEPT.union(Contents::MAYBE_UNKNOWN)) =>
+            "a custom type is one plain value: put `unreturned`, `create_only` or `extendable` on the field that holds it, and use no `Maybe`",
         !shape.contents.is_own_input() || shape.nullable || shape.has(Contents::DEFAULT) =>
             "a custom type is one plain value: use a `via` type that is no `Option` and has nothing computed, defaulted or write-only",
     }

@@ -32,8 +32,7 @@ pub enum Sdk {
 impl Sdk {
     /// The line of `Cargo.toml` that depends on one of the SDK's crates, such as `provider-sdk`.
     pub fn dependency(&self, name: &str) -> String {
-        // A JSON string is also a TOML string.
-        let quote = |text: &str| serde_json::Value::from(text).to_string();
+        let quote = |text: &str| toml::Value::from(text).to_string();
         let source = match self {
             Self::Directory(root) => format!("path = {}", quote(&format!("{root}/{name}"))),
             Self::Git { url, revision: None } => format!("git = {}", quote(url)),
@@ -82,20 +81,16 @@ impl Sdk {
         // `cargo install` lists each binary's source in the directory above `bin`.
         let list = std::env::current_exe()?.with_file_name("../.crates.toml");
         let recorded = fs::read_to_string(list).ok().and_then(|list| Self::recorded_in(&list));
-        recorded.map_or_else(
-            || {
-                Self::directory(
-                    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(".".as_ref()),
-                )
-            },
-            Ok,
-        )
+        let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(".".as_ref());
+        recorded.map_or_else(|| Self::directory(built_in), Ok)
     }
 
+    /// The keys of the list's table `v1` read `NAME VERSION (git+URL#REVISION)`.
     fn recorded_in(list: &str) -> Option<Self> {
-        let entry = concat!('"', env!("CARGO_PKG_NAME"), ' ', env!("CARGO_PKG_VERSION"), " (git+");
-        let (source, _) = list.split_once(entry)?.1.split_once(")\"")?;
-        Some(Self::git(source))
+        let this_tool = concat!(env!("CARGO_PKG_NAME"), ' ', env!("CARGO_PKG_VERSION"), " (git+");
+        let list: toml::Table = list.parse().ok()?;
+        let mut installed = list.get("v1")?.as_table()?.keys();
+        installed.find_map(|key| key.strip_prefix(this_tool)?.strip_suffix(')')).map(Self::git)
     }
 }
 

@@ -34,7 +34,9 @@ pub struct Driver {
     cli: Cli,
     dir: PathBuf,
     /// Holds the CLI configuration and links to the binaries.
-    support: TempDir,
+    support: PathBuf,
+    /// Removes `support`, unless the caller chose that.
+    _temporary: Option<TempDir>,
     /// The directory of each binary's link, by source address.
     binaries: BTreeMap<String, PathBuf>,
     reattached: BTreeMap<String, Json>,
@@ -48,10 +50,29 @@ impl Driver {
     /// # Errors
     /// If no temporary directory can be made.
     pub fn new(cli: Cli, dir: impl AsRef<Path>) -> io::Result<Self> {
+        let temporary = TempDir::with_prefix("provider-sdk-driver-")?;
+        let driver = Self::with_support_dir(cli, dir, temporary.path())?;
+        Ok(Self { _temporary: Some(temporary), ..driver })
+    }
+
+    /// A driver that keeps its CLI configuration and its links to binaries in `support`, and leaves
+    /// them there. Its commands may outlive it.
+    ///
+    /// # Errors
+    /// If `support` cannot be made.
+    pub fn with_support_dir(
+        cli: Cli,
+        dir: impl AsRef<Path>,
+        support: impl AsRef<Path>,
+    ) -> io::Result<Self> {
+        let support = std::path::absolute(support)?;
+        fs::create_dir_all(&support)
+            .map_err(while_doing(format!("making {}", support.display())))?;
         Ok(Self {
             cli,
             dir: std::path::absolute(dir)?,
-            support: TempDir::with_prefix("provider-sdk-driver-")?,
+            support,
+            _temporary: None,
             binaries: BTreeMap::new(),
             reattached: BTreeMap::new(),
             mirrors: Vec::new(),
@@ -75,13 +96,12 @@ impl Driver {
             let dir = self.plugins().join(&address).join("0.0.1").join(platform());
             let link = dir.join(executable(&format!("terraform-provider-{}", type_name(source))));
             fs::create_dir_all(&dir)?;
-            if link.symlink_metadata().is_ok() {
-                fs::remove_file(&link)?;
-            }
-            #[cfg(unix)]
-            std::os::unix::fs::symlink(&path, &link)?;
-            #[cfg(not(unix))]
-            fs::copy(&path, &link)?;
+            replace_file(&link, |new| {
+                #[cfg(unix)]
+                return std::os::unix::fs::symlink(&path, new);
+                #[cfg(not(unix))]
+                return fs::copy(&path, new).map(drop);
+            })?;
             self.reattached.remove(&address);
             self.binaries.insert(address, dir);
         }
@@ -142,8 +162,8 @@ impl Driver {
     pub fn command(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> io::Result<Command> {
         let mut command = Command::new(self.cli.path());
         command.args(args).current_dir(&self.dir).env("CHECKPOINT_DISABLE", "1");
-        let config = self.support.path().join("cli.tfrc");
-        fs::write(&config, self.cli_config())?;
+        let config = self.support.join("cli.tfrc");
+        replace_file(&config, |new| fs::write(new, self.cli_config()))?;
         command.env("TF_CLI_CONFIG_FILE", config);
 
         let mut reattached = self.reattach_entries();
@@ -151,7 +171,7 @@ impl Driver {
             if self.has_overrides() {
                 // Most CLIs look an overridden provider up in its registry, but none a reattached
                 // one. `init` does not connect.
-                let socket = self.support.path().join("unused.sock");
+                let socket = self.support.join("unused.sock");
                 let entry = json!({
                     "Protocol": "grpc", "ProtocolVersion": 5, "Pid": std::process::id(),
                     "Test": true, "Addr": {"Network": "unix", "String": socket},
@@ -194,13 +214,12 @@ impl Driver {
     }
 
     fn plugins(&self) -> PathBuf {
-        self.support.path().join("plugins")
+        self.support.join("plugins")
     }
 
     /// Never empty: without `-plugin-dir`, `init` would go to the registry.
     fn plugin_dirs(&self) -> Vec<PathBuf> {
-        let root =
-            if self.binaries.is_empty() { self.support.path().into() } else { self.plugins() };
+        let root = if self.binaries.is_empty() { self.support.clone() } else { self.plugins() };
         let flat = self.binaries.values().filter(|_| !self.cli.is_at_least(0, 13));
         [root].into_iter().chain(flat.chain(&self.mirrors).cloned()).collect()
     }
@@ -253,6 +272,13 @@ impl Driver {
         let state = fs::read_to_string(self.dir.join("terraform.tfstate"));
         state.is_ok_and(|state| state.contains(address))
     }
+}
+
+/// Has `make` write a file, and moves that to `path`: another command may be reading the old one.
+fn replace_file(path: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
+    let new = path.with_file_name(format!(".new-{}", fastrand::u64(..)));
+    make(&new)?;
+    fs::rename(new, path)
 }
 
 /// A source without a host is served under both products' hosts, so that state can move between

@@ -27,8 +27,6 @@ fn a_new_project_goes_all_the_way() {
     journey.test();
     journey.run_the_example();
     journey.run_beside_another_provider();
-    #[cfg(unix)]
-    journey.interrupt();
     journey.document_and_compare();
     let release = journey.package();
     journey.sign(&release);
@@ -91,29 +89,6 @@ impl Journey {
         fs::remove_dir_all(self.path("mine/.terraform")).unwrap();
         apply().says("0 added");
         assert_eq!(self.read("mine/.terraform.lock.hcl"), lock);
-    }
-
-    /// Ctrl-C reaches the whole process group, and the tool waits for Terraform to end.
-    #[cfg(unix)]
-    fn interrupt(&self) {
-        use std::os::unix::process::CommandExt;
-        use std::process::Stdio;
-
-        let main = r#"resource "terraform_data" "a" {
-          provisioner "local-exec" { command = "touch started && exec sleep 600" }
-        }"#;
-        self.scratch.write(&format!("{PROJECT}/slow/main.tf"), main);
-        let mut run = tool(&self.path(""), &["run", "--", "-chdir=slow", "apply", "-auto-approve"]);
-        run.process_group(0).stdout(Stdio::null()).stderr(Stdio::null());
-        let mut running = sharing_builds(&mut run).spawn().unwrap();
-        while !self.path("slow/started").exists() {
-            assert_eq!(running.try_wait().unwrap(), None);
-            std::thread::sleep(std::time::Duration::from_millis(20));
-        }
-        let kill = format!("kill -s INT -- -{}", running.id());
-        Outcome::of(Command::new("sh").args(["-c", &kill])).exits(0);
-        assert_eq!(running.wait().unwrap().code(), Some(1));
-        assert!(self.read("slow/terraform.tfstate").contains("tainted"));
     }
 
     fn document_and_compare(&self) {

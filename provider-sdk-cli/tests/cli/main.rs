@@ -8,4 +8,6 @@ mod new;
 mod port;
 mod released;
 mod shop;
+#[cfg(unix)]
+mod signals;
 mod support;

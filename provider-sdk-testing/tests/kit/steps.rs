@@ -97,7 +97,7 @@ fn a_configuration_comes_from_a_directory_or_a_file() {
 #[test]
 fn quoted_text_stays_text() {
     let mut random = fastrand::Rng::with_seed(1);
-    let alphabet = ['$', '$', '%', '{', '{', '}', '"', '\\', '\n', '\r', '\0', 'u', '~', 'é'];
+    let alphabet = ['$', '$', '%', '{', '{', '}', '"', '\\', '\n', '\r', '\t', '\0', 'u', '~', 'é'];
     let mut text = || (0..random.usize(..9)).map(|_| random.choice(alphabet).unwrap()).collect();
     let texts: Vec<String> = (0..2000).map(|_| text()).collect();
     let literals: Vec<String> = texts.iter().map(quote).collect();

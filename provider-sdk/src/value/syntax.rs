@@ -33,11 +33,17 @@ pub(super) struct Quoted<'a>(pub &'a str);
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_char('"')?;
-        let mut chars = self.0.chars().peekable();
-        while let Some(c) = chars.next() {
+        for (at, c) in self.0.char_indices() {
+            let before = &self.0[..at];
             match c {
                 '"' | '\\' | '\n' | '\r' | '\t' => write!(f, "{}", c.escape_default())?,
-                '$' | '%' if chars.peek() == Some(&'{') => write!(f, "{c}{c}")?,
+                // `${` is written `$${`. But Terraform misreads the `$$${` that this would make of
+                // `$${`, so there the brace is escaped instead.
+                '{' if before.ends_with("$$") || before.ends_with("%%") => {
+                    f.write_str("\\u007b")?
+                }
+                '{' if before.ends_with('$') => f.write_str("${")?,
+                '{' if before.ends_with('%') => f.write_str("%{")?,
                 _ if c.is_control() => write!(f, "\\u{:04x}", u32::from(c))?,
                 _ => f.write_char(c)?,
             }

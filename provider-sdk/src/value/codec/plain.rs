@@ -2,6 +2,7 @@
 
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer};
 use serde_json::value::RawValue;
+use serde_path_to_error::Segment;
 
 use super::budget::{Budget, deeper};
 use super::cursor::{Cursor, Kind};
@@ -9,7 +10,7 @@ use super::encode::Format;
 use super::json_text::into_text;
 use super::json_write::Json;
 use crate::value::map::Key;
-use crate::value::{Error, Map, Result, Step, Type, Value};
+use crate::value::{Error, Map, Path, Result, Step, Type, Value};
 
 impl Value {
     /// Reads any JSON: arrays become tuples, objects become objects, and numbers keep every digit.
@@ -26,16 +27,33 @@ impl Value {
     /// If the value holds anything unknown or infinite.
     pub fn to_plain_json(&self) -> Result<String> {
         let mut out = Json::default();
-        write(&mut out, self, 0, usize::MAX)?;
+        write(&mut out, self, 0)?;
         Ok(into_text(out.0))
     }
 
     pub(in crate::value) fn deserialize_into<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_json::from_str(&self.to_plain_json()?).map_err(|error| {
-            let place = write(&mut Json::default(), self, 0, error.column()).err();
-            Error::new(without_values(&error))
-                .at(place.map(|place| place.path().clone()).unwrap_or_default())
-        })
+        let json = self.to_plain_json()?;
+        let mut reader = serde_json::Deserializer::from_str(&json);
+        serde_path_to_error::deserialize(&mut reader)
+            .map_err(|error| Error::new(without_values(error.inner())).at(self.place(error.path())))
+    }
+
+    /// Serde's path in this value's own steps, as far as it can be followed.
+    fn place(&self, path: &serde_path_to_error::Path) -> Path {
+        let mut value = self.concrete();
+        let steps = path.iter().map_while(|segment| {
+            let position = match segment {
+                Segment::Seq { index } => Some(*index).filter(|index| *index < value.items().len()),
+                Segment::Map { key } | Segment::Enum { variant: key } => {
+                    value.as_map()?.position(key)
+                }
+                Segment::Unknown => None,
+            }?;
+            let step = value.step_to(position);
+            value = value.child(position).concrete();
+            Some(step)
+        });
+        steps.collect()
     }
 }
 
@@ -85,10 +103,7 @@ fn read(json: &mut Cursor, budget: &mut Budget, depth: usize) -> Result<Value> {
     }
 }
 
-/// Fails at the value that reaches byte `stop`, which turns a position in the text into a path.
-fn write(out: &mut Json, value: &Value, depth: usize, stop: usize) -> Result<()> {
-    let check = |out: &Json| if out.0.len() < stop { Ok(()) } else { Err(Error::new("")) };
-    check(out)?;
+fn write(out: &mut Json, value: &Value, depth: usize) -> Result<()> {
     let value = value.concrete();
     match value {
         Value::Null | Value::Dynamic(_) => out.null(),
@@ -101,7 +116,7 @@ fn write(out: &mut Json, value: &Value, depth: usize, stop: usize) -> Result<()>
             out.begin_array(items.len());
             for (index, item) in items.iter().enumerate() {
                 out.item(index);
-                write(out, item, depth, stop).map_err(|error| error.at(value.step_to(index)))?;
+                write(out, item, depth).map_err(|error| error.at(value.step_to(index)))?;
             }
             out.end_array();
         }
@@ -110,12 +125,12 @@ fn write(out: &mut Json, value: &Value, depth: usize, stop: usize) -> Result<()>
             out.begin_map(map.len());
             for (index, (key, entry)) in map.iter().enumerate() {
                 out.key(index, key);
-                write(out, entry, depth, stop).map_err(|error| error.at(value.step_to(index)))?;
+                write(out, entry, depth).map_err(|error| error.at(value.step_to(index)))?;
             }
             out.end_map();
         }
     }
-    check(out)
+    Ok(())
 }
 
 /// Keeps what serde says of the Rust type, and drops what it quotes of the value.

@@ -1,8 +1,11 @@
 //! Plans collections of 1,000, 10,000 and 100,000 objects, and fails if tenfold input costs more
-//! than 15 times the CPU time or the peak memory. Arguments select cases by a part of their name.
+//! than 15 times the instructions or the peak memory: n log n gives 13, and a quadratic plan 100.
+//! CPU time is shown but not judged, since it also grows when the input outgrows a cache.
+//!
+//! It needs valgrind. Arguments select cases by a part of their name.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -18,6 +21,8 @@ use rustix::time::{ClockId, clock_gettime};
 const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 const MOST_GROWTH: f64 = 15.0;
 const ROUNDS: usize = 3;
+/// The first argument of the process that valgrind watches. A case, a size and a number of plans follow.
+const COUNTED: &str = "--counted";
 
 struct Counting;
 
@@ -150,47 +155,65 @@ impl Case {
         Value::Object([("items", items)].into_iter().collect())
     }
 
-    /// The CPU time and the peak bytes of validating and planning, from request to answer.
-    fn measure(self) -> [(f64, f64); 3] {
-        let (schema, ty) = (self.schema(), self.schema().value_type());
+    /// The function that validates and plans `size` elements, from request to answer.
+    fn planner(self, size: usize) -> impl Fn() -> Bytes {
+        let ty = self.schema().value_type();
+        let resource = ResourceSchema::new("t", self.schema());
         let server = Server::untyped("bench", Schema::new([]), async |_| Ok(()));
-        let call = server.untyped_resource(ResourceSchema::new("t", schema), PlansOnly).direct()();
-        let requests = SIZES.map(|size| {
-            let (type_name, config) = ("bench_t".to_owned(), pack(&self.value(size, true), &ty));
-            let prior_state = pack(&self.value(size, false), &ty);
-            let validate = validate_resource_config::Request {
-                type_name: type_name.clone(),
-                config: config.clone(),
-                ..Default::default()
-            };
-            let plan = plan_resource_change::Request {
-                type_name,
-                prior_state,
-                config,
-                ..Default::default()
-            };
-            [validate.encode_to_vec(), plan.encode_to_vec()].map(Bytes::from)
-        });
-        let mut least = [(f64::MAX, 0.0); 3];
-        // The sizes take turns, so that a busy spell of the machine hits them alike.
-        for (round, at) in (0..ROUNDS).flat_map(|round| (0..SIZES.len()).map(move |at| (round, at)))
-        {
-            let [validate, plan] = &requests[at];
-            let run = || {
-                assert!(call("ValidateResourceConfig", validate.clone()).is_empty());
-                call("PlanResourceChange", plan.clone())
-            };
-            if round == 0 {
-                self.check(SIZES[at], run());
-            }
-            let repeats = (30_000 / SIZES[at]).max(1);
-            let (held, start) = (HELD.load(Relaxed), cpu_time());
-            PEAK.store(held, Relaxed);
-            (0..repeats).for_each(|_| drop(run()));
-            let time = (cpu_time() - start).as_secs_f64() / repeats as f64;
-            least[at] = (least[at].0.min(time), (PEAK.load(Relaxed) - held) as f64);
+        let call = server.untyped_resource(resource, PlansOnly).direct()();
+        let validate = validate_resource_config::Request {
+            type_name: "bench_t".to_owned(),
+            config: pack(&self.value(size, true), &ty),
+            ..Default::default()
+        };
+        let plan = plan_resource_change::Request {
+            type_name: validate.type_name.clone(),
+            prior_state: pack(&self.value(size, false), &ty),
+            config: validate.config.clone(),
+            ..Default::default()
+        };
+        let validate = Bytes::from(validate.encode_to_vec());
+        let plan = Bytes::from(plan.encode_to_vec());
+        move || {
+            assert!(call("ValidateResourceConfig", validate.clone()).is_empty());
+            call("PlanResourceChange", plan.clone())
         }
-        least
+    }
+
+    fn measure(self, size: usize) -> Cost {
+        let plan = self.planner(size);
+        let held = HELD.load(Relaxed);
+        PEAK.store(held, Relaxed);
+        let answer = plan();
+        let megabytes = (PEAK.load(Relaxed) - held) as f64 / 1e6;
+        self.check(size, answer);
+
+        let times = (0..ROUNDS).map(|_| {
+            let start = cpu_time();
+            drop(plan());
+            cpu_time() - start
+        });
+        Cost { milliseconds: times.min().unwrap().as_secs_f64() * 1e3, megabytes }
+    }
+
+    /// The instructions of one plan: those of a process that makes it, less those of one that only
+    /// prepares it.
+    fn instructions(self, size: usize) -> f64 {
+        let count = |plans: usize| {
+            let report = tempfile::NamedTempFile::new().unwrap();
+            let output = Command::new("valgrind")
+                .args(["--tool=cachegrind", "--cache-sim=no"])
+                .arg(format!("--cachegrind-out-file={}", report.path().display()))
+                .arg(std::env::current_exe().unwrap())
+                .args([COUNTED, &self.name(), &size.to_string(), &plans.to_string()])
+                .output()
+                .expect("this benchmark counts instructions with valgrind: install it");
+            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            let report = std::fs::read_to_string(report).unwrap();
+            let total = report.lines().find_map(|line| line.strip_prefix("summary: "));
+            total.unwrap().trim().parse::<f64>().unwrap()
+        };
+        count(1) - count(0)
     }
 
     /// A quick plan counts only if it found every element's prior self.
@@ -212,33 +235,66 @@ fn cpu_time() -> Duration {
     clock_gettime(ClockId::ProcessCPUTime).try_into().unwrap()
 }
 
+struct Cost {
+    milliseconds: f64,
+    megabytes: f64,
+}
+
+fn cases() -> Vec<Case> {
+    let mut cases = Vec::new();
+    for collection in [Collection::List, Collection::Set, Collection::Map] {
+        for bits in 0..8 {
+            let [is_keyed, is_rich, is_shuffled] = [4, 2, 1].map(|bit| bits & bit != 0);
+            // A map has its own keys, and no order.
+            if collection != Collection::Map || !(is_keyed || is_shuffled) {
+                cases.push(Case { collection, is_keyed, is_rich, is_shuffled });
+            }
+        }
+    }
+    cases
+}
+
+/// Prints the case's row, and returns the most that a tenfold input multiplies a judged cost by.
+fn report(case: Case) -> f64 {
+    let [small, medium, large] = SIZES.map(|size| case.measure(size));
+    let instructions = case.instructions(SIZES[1]);
+    let instruction_growth = instructions / case.instructions(SIZES[0]);
+    let heap_growth =
+        f64::max(medium.megabytes / small.megabytes, large.megabytes / medium.megabytes);
+    println!(
+        "| {} | {:.1} | {:.0} | {:.0} | {:.0} | {instruction_growth:.1} | {:.0} | {heap_growth:.1} |",
+        case.name(),
+        small.milliseconds,
+        medium.milliseconds,
+        large.milliseconds,
+        instructions / 1e6,
+        large.megabytes,
+    );
+    instruction_growth.max(heap_growth)
+}
+
 fn main() -> ExitCode {
-    let filters: Vec<String> = std::env::args().skip(1).filter(|a| !a.starts_with('-')).collect();
-    let cases =
-        [Collection::List, Collection::Set, Collection::Map].into_iter().flat_map(|collection| {
-            let bits = (0..8).map(|bits| [4, 2, 1].map(|bit| bits & bit != 0));
-            bits.map(move |[is_keyed, is_rich, is_shuffled]| Case {
-                collection,
-                is_keyed,
-                is_rich,
-                is_shuffled,
-            })
-        });
-    // A map has its own keys, and no order.
-    let cases = cases.filter(|c| c.collection != Collection::Map || !c.is_keyed && !c.is_shuffled);
-    println!("| case | ms at 1,000 | 10,000 | 100,000 | growth | MB at 100,000 | growth |");
-    println!("|---|--:|--:|--:|--:|--:|--:|");
+    let mut arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let [first, name, size, plans] = &arguments[..]
+        && first == COUNTED
+    {
+        let case = cases().into_iter().find(|case| case.name() == *name).unwrap();
+        let plan = case.planner(size.parse().unwrap());
+        (0..plans.parse().unwrap()).for_each(|_: usize| drop(plan()));
+        return ExitCode::SUCCESS;
+    }
+
+    arguments.retain(|argument| !argument.starts_with('-'));
+    let is_selected = |case: &Case| arguments.iter().all(|part| case.name().contains(part));
+    println!(
+        "| case | ms at 1,000 | 10,000 | 100,000 | million instructions at 10,000 | growth \
+         | MB at 100,000 | growth |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     let mut status = ExitCode::SUCCESS;
-    for case in cases.filter(|case| filters.iter().all(|part| case.name().contains(part))) {
-        let costs = case.measure();
-        let ([a, b, c], [x, y, z]) = (costs.map(|c| c.0 * 1e3), costs.map(|c| c.1 / 1e6));
-        let growth @ [ab, bc, xy, yz] = [b / a, c / b, y / x, z / y];
-        let name = case.name();
-        println!(
-            "| {name} | {a:.1} | {b:.0} | {c:.0} | {ab:.1}, {bc:.1} | {z:.0} | {xy:.1}, {yz:.1} |"
-        );
-        if growth.iter().any(|growth| *growth > MOST_GROWTH) {
-            eprintln!("`{name}` grows more than {MOST_GROWTH} times");
+    for case in cases().into_iter().filter(is_selected) {
+        if report(case) > MOST_GROWTH {
+            eprintln!("`{}` grows more than {MOST_GROWTH} times", case.name());
             status = ExitCode::FAILURE;
         }
     }

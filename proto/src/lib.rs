@@ -3,6 +3,10 @@
 //! This crate is a part of `provider-sdk`, which is the one that a provider depends on. The
 //! bindings are generated from the files in `protos/` and checked in, so no build needs `protoc`.
 
+mod codec;
+
+pub use codec::BytesCodec;
+
 /// Protocol 6, without state stores.
 pub mod tfplugin6 {
     include!("generated/tfplugin6.rs");

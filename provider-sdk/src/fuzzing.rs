@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use crate::dispatch::ImportPattern;
+use crate::schema::ImportPattern;
 use crate::value::{Error, Map, Result, Type, Value};
 
 pub fn from_json_lossy(json: &[u8], ty: &Type) -> Result<(Value, Vec<Error>)> {

@@ -24,15 +24,16 @@ pub use model::{
     Attr, Config, Json, MacAddress, Maybe, Model, Object, Partial, Set, Untyped, WriteOnly,
 };
 pub use provider::{
-    Action, Changes, Checkpoint, Close, Configure, Context, Create, DataSource, Delete, Ephemeral,
-    Fetch, Function, Identity, Import, Invoke, Lease, Lifecycle, List, Logical, Lookup, Move, Open,
-    Perform, Plan, Preview, Progress, Provider, RawState, Read, Renew, Renewal, Resource, Results,
-    Search, Setup, UntypedLifecycle, UntypedLookup, Update, Upgrades,
+    Action, Changes, Checkpoint, Close, Configure, Context, Create, DataSource, DataSourceHandler,
+    Delete, Ephemeral, Fetch, Function, Identity, Import, Invoke, KeyGuard, Lease, Lifecycle, List,
+    ListHandler, Logical, Lookup, Move, Open, Perform, Plan, Preview, Progress, Provider, Query,
+    RawState, Read, Renew, Renewal, Resource, ResourceHandler, Results, Search, Setup,
+    UntypedLifecycle, UntypedLookup, Update, Upgrades,
 };
 pub use provider_sdk_macros::{
     Action, CustomType, DataSource, Ephemeral, Identity, Object, Provider, Resource, function,
 };
-pub use server::{DebugServer, Protocol, Server};
+pub use server::{DebugServer, MaskedWriter, Protocol, Server, mask_secrets};
 pub use tracing;
 pub use value::{Diagnostic, Diagnostics, Dynamic, Error, Number, Result, ResultExt};
 

@@ -6,4 +6,6 @@ mod lifecycle;
 #[cfg(target_os = "linux")]
 mod limits;
 mod model_check;
+#[cfg(unix)]
+mod process;
 mod release;

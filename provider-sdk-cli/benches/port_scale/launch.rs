@@ -6,12 +6,15 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use provider_sdk_proto::BytesCodec;
+use tonic::client::Grpc;
+use tonic::transport::Endpoint;
 
 const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 
 /// The time from the launch to the answer's last byte, and the answer's length.
 pub fn until_schema(binary: &Path) -> Result<(Duration, usize)> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let sockets = tempfile::tempdir()?;
     let start = Instant::now();
     let mut provider = Command::new(binary)
@@ -36,23 +39,14 @@ async fn ask(provider: &mut Child) -> Result<usize> {
         [_, "6", "unix", socket, ..] => ("tfplugin6.Provider/GetProviderSchema", socket),
         _ => bail!("{handshake:?} is no handshake"),
     };
-    let mut settings = h2::client::Builder::new();
-    settings.initial_window_size(1 << 26).initial_connection_window_size(1 << 26);
-    let stream = tokio::net::UnixStream::connect(socket).await?;
-    let (sender, connection) = settings.handshake::<_, &[u8]>(stream).await?;
-    tokio::spawn(connection);
-
-    let request = http::Request::post(format!("http://localhost/{method}"))
-        .header("content-type", "application/grpc")
-        .header("te", "trailers");
-    let (response, mut body) = sender.ready().await?.send_request(request.body(())?, false)?;
-    body.send_data(&[0; 5], true)?;
-    let (mut answer, mut length) = (response.await?.into_body(), 0);
-    while let Some(chunk) = answer.data().await {
-        length += chunk?.len();
-    }
-    match answer.trailers().await?.as_ref().and_then(|trailers| trailers.get("grpc-status")) {
-        Some(status) if status == "0" => Ok(length),
-        status => bail!("the call ended with status {status:?}"),
-    }
+    let channel = Endpoint::from_shared(format!("unix://{socket}"))?
+        .initial_stream_window_size(1 << 26)
+        .initial_connection_window_size(1 << 26)
+        .connect()
+        .await?;
+    let mut client = Grpc::new(channel).max_decoding_message_size(usize::MAX);
+    client.ready().await?;
+    let request = tonic::Request::new(Default::default());
+    let answer = client.unary(request, format!("/{method}").parse()?, BytesCodec).await?;
+    Ok(answer.into_inner().len())
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use tokio::sync::mpsc;
 
-use super::call::{Answer, Deferral};
+use super::call::Deferral;
+use super::encoded::Encoded;
 use super::instance::Instance;
-use super::registry::Encoded;
+use super::supervise::Outcome;
 use crate::plan::with_defaults;
 use crate::provider::Progress;
 use crate::validate::Validation;
@@ -17,13 +18,13 @@ impl Instance {
         name: String,
         config: Encoded,
         allows_deferral: bool,
-    ) -> Answer<Option<Deferral>> {
-        self.answer("plan", name, move |call, name| {
+    ) -> Outcome<Option<Deferral>> {
+        self.run("plan", name, move |call, name| {
             let entry = call.instance.registry.actions.get(name)?;
             if allows_deferral && call.instance.is_config_unknown() {
                 return Ok(Some(Deferral::ProviderConfigUnknown));
             }
-            let config = entry.decode_config(&config, &call.context)?;
+            let config = entry.decode_config(&config, call)?;
             // Variables were unknown when Terraform validated it, and it does not validate again.
             call.report(Validation::run(entry.schema, &config, true).errors().cloned());
             if !call.has_errors() {
@@ -40,10 +41,10 @@ impl Instance {
         name: String,
         config: Encoded,
         messages: mpsc::Sender<String>,
-    ) -> Answer<()> {
-        self.answer("invoke", name, move |call, name| {
+    ) -> Outcome<()> {
+        self.run("invoke", name, move |call, name| {
             let entry = call.instance.registry.actions.get(name)?;
-            let config = entry.decode_config(&config, &call.context)?;
+            let config = entry.decode_config(&config, call)?;
             call.report(Validation::run(entry.schema, &config, true).errors().cloned());
             if call.has_errors() {
                 return Ok(());

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::import::Pattern;
-use super::registry::{Concept, Registry, ResourceEntry, Typed};
-use crate::schema::{Contents, Root, Schema, problems};
+use super::concept::Concept;
+use super::registry::{Registry, ResourceEntry};
+use super::typed::Typed;
+use crate::schema::{Contents, ImportPattern, Root, Schema, problems};
 use crate::validate::{Validation, validator_faults};
 use crate::value::{Diagnostic, Diagnostics};
 
@@ -28,7 +29,13 @@ impl Registry {
         check_concept(&self.lists, &mut found);
         check_concept(&self.actions, &mut found);
         check_concept(&self.functions, &mut found);
-        self.resources.entries.iter().for_each(|entry| check_import_ids(entry, &mut found));
+        for entry in &self.resources.entries {
+            check_import_ids(entry, &mut found);
+            if let Some(parts) = entry.resource().parts.own_identity.filter(|_| entry.is_by_hand) {
+                let subject = format!("The identity of `{}`", entry.name);
+                check_schema(&subject, &Typed::by_hand(parts), Root::Identity, &mut found);
+            }
+        }
         for list in &self.lists.entries {
             match self.resources.get(&list.name) {
                 Ok(entry) if entry.has_identity() => {}
@@ -120,7 +127,8 @@ fn check_defaults(subject: &str, schema: &Schema, found: &mut Vec<String>) {
 
 fn check_import_ids(entry: &ResourceEntry, found: &mut Vec<String>) {
     for text in entry.resource().parts.import_ids {
-        let problem = Pattern::parse(text).and_then(|pattern| pattern.check(entry.resource()));
+        let problem =
+            ImportPattern::parse(text).and_then(|pattern| pattern.check(entry.resource()));
         found.extend(problem.err().map(|e| format!("The `import_id` of `{}`: {e}", entry.name)));
     }
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::call::{Answer, Call};
+use super::call::Call;
+use super::encoded::Encoded;
 use super::instance::{Client, Instance};
-use super::registry::Encoded;
+use super::supervise::Outcome;
 use crate::plan::with_defaults;
 use crate::provider::lock;
 use crate::schema::{Contents, Field, Kind, Schema, Shape};
@@ -12,10 +13,10 @@ use crate::validate::{Validation, are_exclusive, is_set};
 use crate::value::{Diagnostic, Value};
 
 impl Instance {
-    pub(crate) async fn validate_provider(self: Arc<Self>, config: Encoded) -> Answer<()> {
-        self.answer("validate", "the provider".into(), move |call, _| {
+    pub(crate) async fn validate_provider(self: Arc<Self>, config: Encoded) -> Outcome<()> {
+        self.run("validate", "the provider".into(), move |call, _| {
             let provider = &call.instance.registry.provider;
-            let mut config = provider.decode_config(&config, &call.context)?;
+            let mut config = provider.decode_config(&config, call)?;
             // The environment of a later plan may differ from this one.
             fill_omitted(provider.schema, &mut config, &mut |_, _| Value::UNKNOWN);
             call.report(Validation::run(provider.schema, &config, false));
@@ -24,21 +25,25 @@ impl Instance {
         .await
     }
 
-    pub(crate) async fn configure(self: Arc<Self>, config: Encoded, version: String) -> Answer<()> {
-        self.answer("configure", "the provider".into(), move |call, _| {
+    pub(crate) async fn configure(
+        self: Arc<Self>,
+        config: Encoded,
+        version: String,
+    ) -> Outcome<()> {
+        self.run("configure", "the provider".into(), move |call, _| {
             let registry = &call.instance.registry;
             let schema = registry.provider.schema;
-            lock(&call.instance.session).has_placeholder_blocks = version.starts_with("0.");
-            let mut config = registry.provider.decode_config(&config, &call.context)?;
+            lock(&call.instance.configured).has_placeholder_blocks = version.starts_with("0.");
+            let mut config = registry.provider.decode_config(&config, call)?;
             if let Some(field) = schema.fields.iter().find(|f| config.attr(f.name).has_unknown()) {
-                lock(&call.instance.session).client = Client::Unknown(field.name);
+                lock(&call.instance.configured).client = Client::Unknown(field.name);
                 return Ok(());
             }
             fill_omitted(schema, &mut config, &mut |field, variable| {
                 call.read_variable(field, variable)
             });
             registry.provider.hide_secrets(&config, &call.context);
-            lock(&call.instance.session).secrets = call.context.data().secrets.clone();
+            lock(&call.instance.configured).secrets = call.context.secrets().clone();
             if !call.has_errors() {
                 // Terraform has shown the warnings already.
                 call.report(Validation::run(schema, &config, false).errors().cloned());
@@ -48,7 +53,10 @@ impl Instance {
                 let client = call.wait(async {
                     (registry.connect)(input, version, call.context.clone()).await
                 })?;
-                lock(&call.instance.session).client = Client::Ready(client);
+                let mut configured = lock(&call.instance.configured);
+                configured.client = Client::Ready(client);
+                // With those that `configure` has hidden itself.
+                configured.secrets = call.context.secrets().clone();
             }
             Ok(())
         })

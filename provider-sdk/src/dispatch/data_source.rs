@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-use super::call::{Answer, Deferral};
+use super::call::Deferral;
+use super::encoded::Encoded;
 use super::instance::Instance;
-use super::registry::Encoded;
-use crate::plan::{reconcile, with_defaults};
+use super::supervise::Outcome;
+use crate::plan::with_defaults;
 use crate::value::Value;
 
 impl Instance {
@@ -17,10 +18,10 @@ impl Instance {
         config: Encoded,
         meta: Encoded,
         allows_deferral: bool,
-    ) -> Answer<(Bytes, Option<Deferral>)> {
-        self.answer("read", name, move |call, name| {
+    ) -> Outcome<(Bytes, Option<Deferral>)> {
+        self.run("read", name, move |call, name| {
             let entry = call.instance.registry.data_sources.get(name)?;
-            let config = entry.decode_config(&config, &call.context)?;
+            let config = entry.decode_config(&config, call)?;
             let input = with_defaults(entry.schema, &config)?;
             call.receive_meta(&meta)?;
             call.start_timeout(entry.schema, "read", &config);
@@ -28,12 +29,7 @@ impl Instance {
                 call.wait(entry.handler.read(&client, &input, call.context.clone()))
             });
             match outcome {
-                Ok(state) => {
-                    let mut state = entry.accept(state, &call.context);
-                    reconcile(entry.schema, &mut state, &input);
-                    entry.schema.copy_timeouts(&config, &mut state);
-                    Ok((entry.encode(&state)?, None))
-                }
+                Ok(answer) => Ok((entry.encode(&entry.state_of(answer, &input, call))?, None)),
                 Err(error) => {
                     Ok((entry.encode(&Value::UNKNOWN)?, Some(call.defer(error, allows_deferral)?)))
                 }

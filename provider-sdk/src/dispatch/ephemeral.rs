@@ -5,10 +5,11 @@ use std::time::SystemTime;
 
 use bytes::Bytes;
 
-use super::call::{Answer, Call, Deferral};
+use super::call::{Call, Deferral};
+use super::encoded::Encoded;
 use super::instance::Instance;
-use super::registry::Encoded;
-use crate::plan::{Proposal, check_result, reconcile, with_defaults};
+use super::supervise::Outcome;
+use crate::plan::{Proposal, check_result, with_defaults};
 use crate::provider::{Private, Renewal, lock};
 use crate::value::Value;
 
@@ -22,7 +23,7 @@ pub(crate) struct Leased {
 
 impl Call {
     fn leased(&self, renewal: &Renewal) -> Leased {
-        let private = self.context.data().private.0.clone();
+        let private = self.context.private_data().0.clone();
         Leased { private, renew_at: renewal.time(), ..Leased::default() }
     }
 }
@@ -33,11 +34,13 @@ impl Instance {
         name: String,
         config: Encoded,
         allows_deferral: bool,
-    ) -> Answer<Leased> {
-        self.answer("open", name, move |call, name| {
+    ) -> Outcome<Leased> {
+        self.run("open", name, move |call, name| {
             let entry = call.instance.registry.ephemerals.get(name)?;
-            let (schema, context, renewal) = (entry.schema, &call.context, Renewal::never());
-            let config = entry.decode_config(&config, context)?;
+            let schema = entry.schema;
+            let context = &call.context;
+            let renewal = Renewal::never();
+            let config = entry.decode_config(&config, call)?;
             let input = with_defaults(schema, &config)?;
             // Terraform holds the result to the rules of a plan.
             let promised = Proposal::new(schema, &input, &Value::Null).1.planned;
@@ -46,8 +49,8 @@ impl Instance {
             let outcome = (client.clone()).and_then(|client| {
                 call.wait(entry.handler.open(&client, &input, renewal.clone(), context.clone()))
             });
-            let mut result = match outcome {
-                Ok(result) => entry.accept(result, context),
+            let result = match outcome {
+                Ok(answer) => entry.state_of(answer, &promised, call),
                 Err(error) => {
                     let deferral = Some(call.defer(error, allows_deferral)?);
                     return Ok(Leased {
@@ -57,28 +60,25 @@ impl Instance {
                     });
                 }
             };
-            reconcile(schema, &mut result, &promised);
-            schema.copy_timeouts(&config, &mut result);
             call.report(check_result(schema, &promised, &result));
             if call.has_errors() {
                 // Terraform does not close what failed to open.
                 call.wait(entry.handler.close(&client?, context.clone()))?;
             }
             // `renew` and `close` handle the same secrets, but Terraform does not send them again.
-            let mut secrets = Vec::new();
-            schema.secrets(&result, &mut secrets);
-            lock(&call.instance.session).secrets.add(&secrets);
+            let secrets = entry.lasting_secrets(&result);
+            lock(&call.instance.configured).secrets.merge(secrets);
             Ok(Leased { result: entry.encode(&result)?, ..call.leased(&renewal) })
         })
         .await
     }
 
-    pub(crate) async fn renew(self: Arc<Self>, name: String, private: Bytes) -> Answer<Leased> {
+    pub(crate) async fn renew(self: Arc<Self>, name: String, private: Bytes) -> Outcome<Leased> {
         let before = private.clone();
-        let answer = self.answer("renew", name, move |call, name| {
+        let renewing = self.run("renew", name, move |call, name| {
             let entry = call.instance.registry.ephemerals.get(name)?;
             let renewal = Renewal::never();
-            call.context.data().private = Private(private);
+            *call.context.private_data() = Private(private);
             call.wait(entry.handler.renew(
                 &call.instance.client()?,
                 renewal.clone(),
@@ -86,21 +86,21 @@ impl Instance {
             ))?;
             Ok(call.leased(&renewal))
         });
-        let mut answer = answer.await;
-        if answer.diagnostics.has_errors() {
+        let mut outcome = renewing.await;
+        if outcome.diagnostics.has_errors() {
             // OpenTofu closes with the private data of even a failed renewal.
-            answer.value = Leased { private: before, ..Leased::default() };
+            outcome.value = Leased { private: before, ..Leased::default() };
         }
-        answer
+        outcome
     }
 
-    pub(crate) async fn close(self: Arc<Self>, name: String, private: Bytes) -> Answer<()> {
-        self.answer("close", name, move |call, name| {
+    pub(crate) async fn close(self: Arc<Self>, name: String, private: Bytes) -> Outcome<()> {
+        self.run("close", name, move |call, name| {
             let entry = call.instance.registry.ephemerals.get(name)?;
             if call.instance.is_config_unknown() {
                 return Ok(());
             }
-            call.context.data().private = Private(private);
+            *call.context.private_data() = Private(private);
             call.wait(entry.handler.close(&call.instance.client()?, call.context.clone()))
         })
         .await

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 use super::call::Call;
+use super::encoded::Encoded;
 use super::instance::Instance;
-use super::registry::Encoded;
 use crate::schema::Schema;
 use crate::schema::tables::Words;
 use crate::validate::Validation;
@@ -30,9 +30,9 @@ impl Instance {
             // A summary keeps the path out of the text; Terraform names the argument itself.
             run(call, name, &arguments).map_err(|error| error.with_summary("The call failed"))
         };
-        let answer = self.answer("call", name, work).await;
-        let error = answer.diagnostics.errors().next().map(|error| locate(parameters, error));
-        error.map_or(Ok(answer.value), Err)
+        let outcome = self.run("call", name, work).await;
+        let error = outcome.diagnostics.errors().next().map(|error| locate(parameters, error));
+        error.map_or(Ok(outcome.value), Err)
     }
 }
 

@@ -3,7 +3,8 @@
 use bytes::Bytes;
 
 use super::call::Call;
-use super::registry::{Encoded, ResourceEntry, Stored};
+use super::encoded::{Encoded, Stored};
+use super::registry::ResourceEntry;
 use crate::plan::{Scope, equivalent, with_blanks};
 use crate::provider::AnyClient;
 use crate::schema::Field;
@@ -33,10 +34,10 @@ impl ResourceEntry {
     }
 
     pub(super) fn decode_identity(&self, encoded: &Encoded) -> Result<Value> {
-        match self.has_identity() {
-            true => encoded.decode(&self.identity_type(), &mut Budget::of(MAX_IDENTITY_BYTES)),
-            false => Ok(Value::Null),
+        if !self.has_identity() {
+            return Ok(Value::Null);
         }
+        encoded.decode(&self.identity_type(), &mut Budget::of(MAX_IDENTITY_BYTES))
     }
 
     pub(super) fn encode_identity(&self, identity: &Value) -> Result<Option<Bytes>> {
@@ -48,10 +49,10 @@ impl ResourceEntry {
 
     /// The identity that the fields of `state` hold; null if the author computes it instead.
     pub(super) fn identity_in(&self, state: &Value) -> Value {
-        match self.has_own_identity() {
-            true => Value::Null,
-            false => self.identity_with(|field| state.attr(field.name).clone()),
+        if self.has_own_identity() {
+            return Value::Null;
         }
+        self.identity_with(|field| state.attr(field.name).clone())
     }
 
     /// The identity of an object that the author returned.
@@ -61,6 +62,10 @@ impl ResourceEntry {
         }
         let mut identity =
             self.calls().identity(client, state).context("computing the identity")?;
+        if self.is_by_hand {
+            identity = self.identity_with(|field| identity.attr(field.name).clone());
+            identity = identity.convert(&self.identity_type()).context("computing the identity")?;
+        }
         identity.normalize();
         Ok(identity)
     }
@@ -108,7 +113,7 @@ impl ResourceEntry {
     }
 
     pub(super) fn stored(&self, call: &Call, state: &Value, identity: &Value) -> Result<Stored> {
-        let private = call.context.data().private.0.clone();
+        let private = call.context.private_data().0.clone();
         Ok(Stored {
             state: self.encode(state)?,
             identity: self.encode_identity(identity)?,

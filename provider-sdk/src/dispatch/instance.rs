@@ -6,20 +6,24 @@ use std::sync::{Arc, Mutex};
 use tokio::sync::watch;
 
 use super::registry::Registry;
-use crate::provider::{AnyClient, lock};
+use super::scheduler::Scheduler;
+use crate::provider::{AnyClient, Context, KeyLocks, lock};
 use crate::value::{Error, Result, Secrets};
 
 pub(crate) struct Instance {
     pub(crate) registry: Arc<Registry>,
-    pub(super) session: Mutex<Session>,
+    pub(super) scheduler: Arc<Scheduler>,
+    pub(super) configured: Mutex<Configured>,
+    locks: KeyLocks,
     /// Whether this instance has refreshed an object, which it never does during an apply.
     pub(super) has_refreshed: AtomicBool,
     /// Changes at each StopProvider.
     pub(super) stops: watch::Sender<()>,
 }
 
+/// What an instance has learnt from being configured.
 #[derive(Default)]
-pub(super) struct Session {
+pub(super) struct Configured {
     pub(super) client: Client,
     /// Those of the provider's configuration and of its ephemeral resources.
     pub(super) secrets: Secrets,
@@ -37,9 +41,19 @@ pub(super) enum Client {
 }
 
 impl Instance {
-    pub(crate) fn new(registry: Arc<Registry>) -> Self {
-        let (session, has_refreshed, stops) = Default::default();
-        Self { registry, session, has_refreshed, stops }
+    pub(crate) fn new(registry: Arc<Registry>, scheduler: Arc<Scheduler>) -> Self {
+        Self {
+            registry,
+            scheduler,
+            configured: Mutex::default(),
+            locks: KeyLocks::default(),
+            has_refreshed: AtomicBool::new(false),
+            stops: watch::Sender::default(),
+        }
+    }
+
+    pub(super) fn new_context(&self) -> Context {
+        Context::new(lock(&self.configured).secrets.clone(), self.locks.clone())
     }
 
     /// Cancels the calls that are under way. Later ones, such as those that close ephemeral
@@ -49,11 +63,11 @@ impl Instance {
     }
 
     pub(super) fn is_config_unknown(&self) -> bool {
-        matches!(lock(&self.session).client, Client::Unknown(_))
+        matches!(lock(&self.configured).client, Client::Unknown(_))
     }
 
     pub(super) fn client(&self) -> Result<AnyClient> {
-        match &lock(&self.session).client {
+        match &lock(&self.configured).client {
             Client::Ready(client) => Ok(Arc::clone(client)),
             Client::Unconfigured => Err(Error::new("The provider has not been configured.")),
             Client::Unknown(attribute) => Err(Error::new(format!(
@@ -61,6 +75,16 @@ impl Instance {
                  its API yet. First apply what `{attribute}` depends on, with `-target`."
             ))
             .deferrable()),
+        }
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        let configured = std::mem::take(&mut *lock(&self.configured));
+        if matches!(configured.client, Client::Ready(_)) {
+            // Its secrets go with it, so that they are masked in what the destructor logs.
+            self.scheduler.dispose_of(configured);
         }
     }
 }

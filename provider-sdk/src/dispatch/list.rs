@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use tokio::sync::mpsc;
 
-use super::call::{Answer, Call, conclude};
-use super::handlers::Query;
+use super::call::Call;
+use super::diagnostics::take_diagnostics;
+use super::encoded::{Encoded, Stored};
+use super::erased::AnyQuery;
 use super::instance::Instance;
-use super::registry::{Encoded, ResourceEntry, Stored};
-use crate::plan::{reconcile, with_defaults};
+use super::registry::ResourceEntry;
+use super::supervise::Outcome;
+use crate::plan::with_defaults;
 use crate::provider::{AnyClient, Found};
 use crate::validate::Validation;
 use crate::value::{Diagnostics, Error, Result, Value};
@@ -35,8 +38,8 @@ impl Instance {
         name: String,
         request: ListRequest,
         results: mpsc::Sender<Listed>,
-    ) -> Answer<()> {
-        self.answer("list", name, move |call, name| list(call, name, &request, &results)).await
+    ) -> Outcome<()> {
+        self.run("list", name, move |call, name| list(call, name, &request, &results)).await
     }
 }
 
@@ -48,12 +51,12 @@ fn list(
 ) -> Result<()> {
     let registry = &call.instance.registry;
     let (list, resource) = (registry.lists.get(name)?, registry.resources.get(name)?);
-    let config = list.decode_config(&request.config, &call.context)?;
+    let config = list.decode_config(&request.config, call)?;
     call.report(Validation::run(list.schema, &config, false).errors().cloned());
     if call.has_errors() {
         return Ok(());
     }
-    let filter = with_defaults(list.schema, &config)?;
+    let filter = with_defaults(list.schema, &config)?.into_owned();
     let client = call.instance.client()?;
     call.start_timeout(list.schema, "list", &config);
 
@@ -61,28 +64,27 @@ fn list(
         usize::try_from(request.limit).ok().filter(|limit| *limit > 0).unwrap_or(usize::MAX);
     let (found, mut pending) = mpsc::channel(1);
     let include_resource = request.include_resource;
-    let query =
-        Query { filter: &filter, limit, include_resource, found, context: call.context.clone() };
+    let query = AnyQuery { filter, limit, include_resource, found, context: call.context.clone() };
     let forward = async {
         let mut sent = 0;
         while sent < limit
             && let Some((display_name, found)) = pending.recv().await
         {
             // Each object's secrets are forgotten with it, or they would pile up.
-            let secrets = call.context.data().secrets.clone();
+            let secrets = call.context.secrets().clone();
             let Some(object) = complete(call, resource, &client, found, include_resource).await?
             else {
                 continue;
             };
-            let display_name = call.context.data().secrets.mask(&display_name).into_owned();
+            let display_name = call.context.secrets().mask(&display_name).into_owned();
             if call.has_errors() {
                 break;
             }
-            let warnings = conclude(&call.context, "list", name);
+            let warnings = take_diagnostics(&call.context, "list", name);
             if results.send(Listed { display_name, object, warnings }).await.is_err() {
                 break;
             }
-            call.context.data().secrets = secrets;
+            *call.context.secrets() = secrets;
             sent += 1;
         }
         Ok(())
@@ -107,9 +109,8 @@ async fn complete(
     include_resource: bool,
 ) -> Result<Option<Stored>> {
     let (state, identity) = match found {
-        Found::Object(state) => {
-            let mut state = entry.accept(state, &call.context);
-            reconcile(entry.schema, &mut state, &Value::Null);
+        Found::Object(answer) => {
+            let state = entry.state_of(answer, &Value::Null, call);
             let identity = entry.identity_of(client, &state)?;
             (state, identity)
         }

@@ -8,10 +8,12 @@ use std::sync::atomic::Ordering;
 
 use bytes::Bytes;
 
-use super::call::{Answer, Call, Deferral};
+use super::call::{Call, Deferral};
+use super::encoded::{Encoded, Stored};
 use super::instance::Instance;
-use super::registry::{Encoded, ResourceEntry, Stored};
-use crate::plan::{Draft, Proposal, Site, with_defaults};
+use super::registry::ResourceEntry;
+use super::supervise::Outcome;
+use crate::plan::{Draft, Proposal, Site, keep_placeholders_unknown, with_defaults};
 use crate::provider::{PlanScope, Private, SharedPlan, lock};
 use crate::value::{Path, Result, Value};
 
@@ -36,8 +38,8 @@ impl Instance {
         self: Arc<Self>,
         name: String,
         request: PlanRequest,
-    ) -> Answer<Planned> {
-        self.answer("plan", name, |call, name| {
+    ) -> Outcome<Planned> {
+        self.run("plan", name, |call, name| {
             plan(call, call.instance.registry.resources.get(name)?, request)
         })
         .await
@@ -45,9 +47,9 @@ impl Instance {
 }
 
 fn plan(call: &Call, entry: &ResourceEntry, request: PlanRequest) -> Result<Planned> {
-    let prior = Rc::new(entry.decode(&request.prior, &call.context)?);
-    let config = Rc::new(entry.decode(&request.config, &call.context)?);
-    call.context.data().private = Private(request.private);
+    let prior = Rc::new(entry.decode(&request.prior, call)?);
+    let config = Rc::new(entry.decode(&request.config, call)?);
+    *call.context.private_data() = Private(request.private);
     call.receive_meta(&request.meta)?;
     let desired = match with_defaults(entry.schema, &config)? {
         Cow::Borrowed(_) => Rc::clone(&config),
@@ -76,8 +78,8 @@ fn plan(call: &Call, entry: &ResourceEntry, request: PlanRequest) -> Result<Plan
         true => Draft::default(),
         false => proposal.finish(shared.draft.take(), &config, is_first_plan)?,
     };
-    if lock(&call.instance.session).has_placeholder_blocks {
-        super::placeholder::keep_blank(entry.schema, &config, &mut draft.planned);
+    if lock(&call.instance.configured).has_placeholder_blocks {
+        keep_placeholders_unknown(entry.schema, &config, &mut draft.planned);
     }
 
     let keeps_object = !prior.is_null() && (is_destroy || !entry.resource().parts.mutable_identity);

@@ -5,11 +5,12 @@ use std::sync::atomic::Ordering;
 
 use bytes::Bytes;
 
-use super::call::{Answer, Call, Deferral};
+use super::call::{Call, Deferral};
+use super::encoded::{Encoded, Stored};
 use super::import::{IMPORTED, IMPORTED_IDENTITY};
 use super::instance::Instance;
-use super::registry::{Encoded, ResourceEntry, Stored};
-use crate::plan::reconcile;
+use super::registry::ResourceEntry;
+use super::supervise::Outcome;
 use crate::provider::{AnyClient, Private, Refresh};
 use crate::value::{ErrorKind, Result, Value};
 
@@ -26,9 +27,9 @@ impl Instance {
         self: Arc<Self>,
         name: String,
         request: ReadRequest,
-    ) -> Answer<(Stored, Option<Deferral>)> {
+    ) -> Outcome<(Stored, Option<Deferral>)> {
         self.has_refreshed.store(true, Ordering::Relaxed);
-        self.answer("read", name, |call, name| {
+        self.run("read", name, |call, name| {
             read(call, call.instance.registry.resources.get(name)?, request)
         })
         .await
@@ -40,7 +41,7 @@ fn read(
     entry: &ResourceEntry,
     request: ReadRequest,
 ) -> Result<(Stored, Option<Deferral>)> {
-    let prior = Arc::new(entry.decode(&request.state, &call.context)?);
+    let prior = Arc::new(entry.decode(&request.state, call)?);
     let mut identity = entry.decode_identity(&request.identity)?;
     let unchanged = |identity: &Value, deferral| {
         let stored =
@@ -56,7 +57,7 @@ fn read(
         identity = Value::from_json(json.as_bytes(), &entry.identity_type())?;
         private.remove(IMPORTED_IDENTITY);
     }
-    call.context.data().private = private;
+    *call.context.private_data() = private;
     call.receive_meta(&request.meta)?;
     call.start_timeout(entry.schema, "read", &prior);
 
@@ -95,12 +96,7 @@ impl ResourceEntry {
         let context = call.context.clone();
         let refresh =
             Refresh { schema: self.schema, identity, stored: Arc::clone(stored), context };
-        let state = self.calls().read(client, refresh).await?;
-        Ok(state.map(|state| {
-            let mut state = self.accept(state, &call.context);
-            reconcile(self.schema, &mut state, stored);
-            self.schema.copy_timeouts(stored, &mut state);
-            state
-        }))
+        let answer = self.calls().read(client, refresh).await?;
+        Ok(answer.map(|answer| self.state_of(answer, stored, call)))
     }
 }

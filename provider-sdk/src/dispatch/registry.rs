@@ -1,176 +1,16 @@
 //! Everything that a provider offers, by name.
 
-use std::collections::HashMap;
-use std::ops::Deref;
-use std::sync::{Arc, OnceLock};
-
-use bytes::Bytes;
-
-use super::handlers::{
-    ActionHandler, DataSourceHandler, EphemeralHandler, ListHandler, ResourceHandler, Task,
-};
-use crate::plan::settle;
+use super::concept::{Concept, Entry};
+use super::erased::{AnyAction, AnyDataSource, AnyEphemeral, AnyList, AnyResource, Task};
+use super::typed::Typed;
 use crate::provider::support::Signature;
 use crate::provider::{AnyClient, Context};
-use crate::schema::{ResourceSchema, Root, Schema};
-use crate::value::{Budget, Error, Result, ResultExt, Type, Value};
-
-/// A value as Terraform sent it.
-#[derive(Default)]
-pub(crate) struct Encoded {
-    pub(crate) msgpack: Bytes,
-    pub(crate) json: Bytes,
-}
-
-impl Encoded {
-    /// Whether this is null, without decoding it.
-    pub(super) fn is_null(&self) -> bool {
-        const NIL: &[u8] = &[0xc0];
-        *self.msgpack == *NIL || self.msgpack.is_empty() && matches!(&*self.json, b"" | b"null")
-    }
-
-    pub(super) fn decode(&self, ty: &Type, budget: &mut Budget) -> Result<Value> {
-        let decoded = match self {
-            Self { msgpack, .. } if !msgpack.is_empty() => {
-                Value::from_msgpack_within(msgpack, ty, budget)
-            }
-            Self { json, .. } if !json.is_empty() => Value::from_json_within(json, ty, budget),
-            _ => Ok(Value::Null),
-        };
-        decoded.context("Terraform sent a value that the provider cannot read")
-    }
-}
-
-/// An object as Terraform is to store it, in msgpack.
-#[derive(Default)]
-pub(crate) struct Stored {
-    /// Empty means null.
-    pub(crate) state: Bytes,
-    pub(crate) identity: Option<Bytes>,
-    pub(crate) private: Bytes,
-}
-
-/// A schema with its type, which is built on first use.
-pub(crate) struct Typed {
-    pub(crate) schema: &'static Schema,
-    /// Whether the compiler has not checked it, or what is returned for it.
-    pub(super) is_by_hand: bool,
-    ty: OnceLock<Arc<Type>>,
-}
-
-impl Typed {
-    pub(crate) fn new(schema: &'static Schema) -> Self {
-        Self { schema, is_by_hand: false, ty: OnceLock::new() }
-    }
-
-    pub(crate) fn by_hand(schema: &'static Schema) -> Self {
-        Self { is_by_hand: true, ..Self::new(schema) }
-    }
-
-    pub(super) fn ty(&self) -> &Arc<Type> {
-        self.ty.get_or_init(|| Arc::new(self.schema.value_type()))
-    }
-
-    /// Decodes a value, and keeps its secrets out of the call's diagnostics and logs.
-    pub(super) fn decode(&self, encoded: &Encoded, context: &Context) -> Result<Value> {
-        let mut budget = context.data().budget;
-        let value = encoded.decode(self.ty(), &mut budget)?;
-        context.data().budget = budget;
-        self.hide_secrets(&value, context);
-        Ok(value)
-    }
-
-    /// Like [`Self::decode`], where null stands for an empty block.
-    pub(super) fn decode_config(&self, encoded: &Encoded, context: &Context) -> Result<Value> {
-        let config = self.decode(encoded, context)?;
-        Ok(if config.is_null() { self.blank() } else { config })
-    }
-
-    /// The object with nothing set.
-    pub(super) fn blank(&self) -> Value {
-        self.schema.object(|f| f.shape.empty().filter(|_| f.is_block()).unwrap_or_default())
-    }
-
-    pub(super) fn hide_secrets(&self, value: &Value, context: &Context) {
-        let mut secrets = Vec::new();
-        self.schema.secrets(value, &mut secrets);
-        if !secrets.is_empty() {
-            context.data().secrets.add(&secrets);
-        }
-    }
-
-    pub(super) fn encode(&self, value: &Value) -> Result<Bytes> {
-        value.to_msgpack(self.ty()).map(Bytes::from)
-    }
-
-    /// Makes what an author returned storable. A part that is not becomes null and an error.
-    pub(super) fn accept(&self, mut value: Value, context: &Context) -> Value {
-        if self.is_by_hand {
-            let extras = value.as_map().into_iter().flat_map(|map| map.iter());
-            for (name, _) in extras.filter(|(name, _)| self.schema.field(name).is_none()) {
-                context.report(Error::new(format!(
-                    "The provider returned `{name}`, which its schema lacks."
-                )));
-            }
-            value = self.schema.object(|field| {
-                let attribute = value.attr_mut(field.name).map(std::mem::take).unwrap_or_default();
-                let converted = attribute.convert(&field.shape.value_type());
-                converted.map_err(|error| context.report(error.at(field.name))).unwrap_or_default()
-            });
-        }
-        self.hide_secrets(&value, context);
-        settle(self.schema, &mut value).into_iter().for_each(|error| context.report(error));
-        value
-    }
-}
-
-/// One type of one concept.
-pub(crate) struct Entry<H> {
-    pub(crate) name: String,
-    pub(crate) typed: Typed,
-    pub(super) handler: H,
-}
-
-impl<H> Deref for Entry<H> {
-    type Target = Typed;
-
-    fn deref(&self) -> &Typed {
-        &self.typed
-    }
-}
-
-/// All types of one concept.
-pub(crate) struct Concept<H> {
-    pub(super) noun: &'static str,
-    pub(super) root: Root,
-    pub(crate) entries: Vec<Entry<H>>,
-    positions: OnceLock<HashMap<String, usize>>,
-}
-
-impl<H> Concept<H> {
-    fn new(noun: &'static str, root: Root) -> Self {
-        Self { noun, root, entries: Vec::new(), positions: OnceLock::new() }
-    }
-
-    pub(crate) fn add(&mut self, name: String, typed: Typed, handler: H) {
-        self.entries.push(Entry { name, typed, handler });
-        self.positions.take();
-    }
-
-    pub(super) fn get(&self, name: &str) -> Result<&Entry<H>> {
-        let positions = self.positions.get_or_init(|| {
-            self.entries.iter().enumerate().map(|(at, entry)| (entry.name.clone(), at)).collect()
-        });
-        positions.get(name).map(|at| &self.entries[*at]).ok_or_else(|| {
-            let name: String = name.chars().take(200).collect();
-            Error::new(format!("This provider has no {} named {name:?}.", self.noun))
-        })
-    }
-}
+use crate::schema::{ResourceSchema, Root};
+use crate::value::Value;
 
 pub(crate) struct Managed {
     pub(crate) resource: ResourceSchema,
-    pub(super) calls: Box<dyn ResourceHandler>,
+    pub(super) calls: Box<dyn AnyResource>,
 }
 
 pub(super) type ResourceEntry = Entry<Managed>;
@@ -191,10 +31,10 @@ pub(crate) struct Registry {
     pub(crate) connect: Box<Connect>,
     pub(crate) environment: Box<Environment>,
     pub(crate) resources: Concept<Managed>,
-    pub(crate) data_sources: Concept<Box<dyn DataSourceHandler>>,
-    pub(crate) ephemerals: Concept<Box<dyn EphemeralHandler>>,
-    pub(crate) lists: Concept<Box<dyn ListHandler>>,
-    pub(crate) actions: Concept<Box<dyn ActionHandler>>,
+    pub(crate) data_sources: Concept<Box<dyn AnyDataSource>>,
+    pub(crate) ephemerals: Concept<Box<dyn AnyEphemeral>>,
+    pub(crate) lists: Concept<Box<dyn AnyList>>,
+    pub(crate) actions: Concept<Box<dyn AnyAction>>,
     pub(crate) functions: Concept<Callable>,
 }
 
@@ -231,7 +71,7 @@ impl Registry {
         &mut self,
         resource: ResourceSchema,
         typed: Typed,
-        calls: Box<dyn ResourceHandler>,
+        calls: Box<dyn AnyResource>,
     ) {
         self.resources.add(self.type_name(resource.name), typed, Managed { resource, calls });
     }
@@ -251,7 +91,7 @@ impl ResourceEntry {
         &self.handler.resource
     }
 
-    pub(super) fn calls(&self) -> &dyn ResourceHandler {
+    pub(super) fn calls(&self) -> &dyn AnyResource {
         &*self.handler.calls
     }
 }

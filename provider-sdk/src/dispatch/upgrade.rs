@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-use super::call::Answer;
+use super::encoded::Stored;
 use super::instance::Instance;
-use super::registry::{ResourceEntry, Stored};
-use crate::plan::reconcile;
+use super::registry::ResourceEntry;
+use super::supervise::Outcome;
 use crate::provider::{MoveSource, Private, RawState, UpgradeChain};
 use crate::value::{Diagnostic, Error, Result, Value};
 
@@ -40,40 +40,37 @@ impl Instance {
         name: String,
         version: i64,
         raw: RawState,
-    ) -> Answer<Bytes> {
-        self.answer("load the state of", name, move |call, name| {
+    ) -> Outcome<Bytes> {
+        self.run("load the state of", name, move |call, name| {
             let entry = call.instance.registry.resources.get(name)?;
             let current = entry.resource().parts.version;
             let stored = stored_version(version, current)?;
             // An upgrade's error may quote the old state, whose secrets mostly kept their names.
-            let (as_is, misfits) = match raw.json.is_empty() {
-                true => (raw.decode(entry.ty()), Vec::new()),
-                false => match Value::from_json_lossy(&raw.json, entry.ty()) {
-                    Ok((value, misfits)) => (Ok(value), misfits),
+            let (as_is, mismatches) = if raw.json.is_empty() {
+                (raw.decode(entry.ty()), Vec::new())
+            } else {
+                match Value::from_json_lossy(&raw.json, entry.ty()) {
+                    Ok((value, mismatches)) => (Ok(value), mismatches),
                     Err(error) => (Err(error), Vec::new()),
-                },
+                }
             };
             let state = if stored == current {
-                call.report(misfits.iter().map(|misfit| {
+                call.report(mismatches.iter().map(|mismatch| {
                     let detail =
-                        format!("{misfit}. It counts as null until the object is read again.");
+                        format!("{mismatch}. It counts as null until the object is read again.");
                     Diagnostic::warning(format!("A stored value of {name} no longer fits"), detail)
                 }));
-                as_is?
+                as_is.map(|state| {
+                    if state.is_null() { state } else { entry.storable(state, &call.context) }
+                })?
             } else {
                 let as_is = as_is.unwrap_or_default();
                 entry.hide_secrets(&as_is, &call.context);
-                let mut state =
+                let answer =
                     entry.calls().upgrades().run(raw, stored, current)?.decode(entry.ty())?;
-                entry.schema.copy_timeouts(&as_is, &mut state);
-                reconcile(entry.schema, &mut state, &as_is);
-                state
+                entry.state_of(answer, &as_is, call)
             };
-            if state.is_null() {
-                Ok(Bytes::new())
-            } else {
-                entry.encode(&entry.accept(state, &call.context))
-            }
+            if state.is_null() { Ok(Bytes::new()) } else { entry.encode(&state) }
         })
         .await
     }
@@ -83,8 +80,8 @@ impl Instance {
         name: String,
         version: i64,
         raw: RawState,
-    ) -> Answer<Option<Bytes>> {
-        self.answer("load the identity of", name, move |call, name| {
+    ) -> Outcome<Option<Bytes>> {
+        self.run("load the identity of", name, move |call, name| {
             let entry = call.instance.registry.resources.get(name)?;
             // Terraform asks even for an object that has no identity yet. The next read adds one.
             if matches!(raw.json(), b"" | b"null") {
@@ -106,8 +103,8 @@ impl Instance {
         name: String,
         source: MoveSource,
         private: Bytes,
-    ) -> Answer<Stored> {
-        self.answer("move state to", name, move |call, name| {
+    ) -> Outcome<Stored> {
+        self.run("move state to", name, move |call, name| {
             let entry = call.instance.registry.resources.get(name)?;
             let refusal = format!(
                 "{name} cannot take over a {} of {}. Use a `removed` block and an `import` block instead.",
@@ -115,11 +112,9 @@ impl Instance {
             );
             let as_is = Value::from_json_lossy(&source.state.json, entry.ty()).unwrap_or_default().0;
             entry.hide_secrets(&as_is, &call.context);
-            call.context.data().private = Private(private);
-            let state = entry.calls().move_from(source, call.context.clone())?.ok_or(refusal)?;
-            let mut state = entry.accept(state, &call.context);
-            reconcile(entry.schema, &mut state, &as_is);
-            entry.schema.copy_timeouts(&as_is, &mut state);
+            *call.context.private_data() = Private(private);
+            let answer = entry.calls().move_from(source, call.context.clone())?.ok_or(refusal)?;
+            let state = entry.state_of(answer, &as_is, call);
             entry.stored(call, &state, &entry.identity_in(&state))
         })
         .await

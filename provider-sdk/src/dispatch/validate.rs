@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::call::Answer;
+use super::concept::Concept;
+use super::encoded::Encoded;
 use super::instance::Instance;
-use super::registry::{Concept, Encoded, Registry};
+use super::registry::Registry;
+use super::supervise::Outcome;
 use crate::validate::Validation;
 
 impl Instance {
@@ -13,8 +15,8 @@ impl Instance {
     pub(crate) async fn describe<T: Default + Send + 'static>(
         self: Arc<Self>,
         describe: fn(&Registry) -> T,
-    ) -> Answer<T> {
-        self.answer("describe", "the provider".into(), move |call, _| {
+    ) -> Outcome<T> {
+        self.run("describe", "the provider".into(), move |call, _| {
             call.report(call.instance.registry.check());
             Ok(describe(&call.instance.registry))
         })
@@ -27,10 +29,10 @@ impl Instance {
         name: String,
         config: Encoded,
         allows_write_only: bool,
-    ) -> Answer<()> {
-        self.answer("validate", name, move |call, name| {
+    ) -> Outcome<()> {
+        self.run("validate", name, move |call, name| {
             let entry = concept(&call.instance.registry).get(name)?;
-            let config = entry.decode_config(&config, &call.context)?;
+            let config = entry.decode_config(&config, call)?;
             call.report(Validation::run(entry.schema, &config, allows_write_only));
             Ok(())
         })

@@ -25,7 +25,13 @@ fn same<T: Model + Comparable>(a: &Value, b: &Value) -> bool {
 
 /// Of a type that has one spelling for each value.
 pub(super) const fn checked_meaning<T: Model>() -> Meaning {
-    Meaning { check: check::<T>, canonical: None, same: None, allowed: &[] }
+    Meaning {
+        check: check::<T>,
+        printed: canonical::<T>,
+        canonical: None,
+        same: None,
+        allowed: &[],
+    }
 }
 
 /// Of a type that writes equal values alike.

@@ -1,22 +1,26 @@
 //! Plans, and what keeps Terraform's rules true of every answer. Nothing here does I/O or knows
 //! an author's types: it works on values and schema tables.
 
+mod answer;
 mod compare;
 mod defaults;
 mod draft;
 mod finish;
 mod guard;
 mod pairing;
+mod placeholder;
 mod propose;
 mod reconcile;
 mod replace;
 mod settle;
 
+pub(crate) use answer::{answer_to_state, conform};
 pub(crate) use compare::{Scope, equivalent, equivalent_field, equivalent_objects};
 pub(crate) use defaults::{defaulted, with_blanks, with_defaults};
 pub(crate) use draft::Draft;
 pub(crate) use guard::check_result;
 pub(crate) use pairing::duplicates;
+pub(crate) use placeholder::keep_placeholders_unknown;
 pub(crate) use propose::{Proposal, Site};
 pub(crate) use reconcile::reconcile;
 pub(crate) use settle::{settle, with_write_only};

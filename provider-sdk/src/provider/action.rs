@@ -69,7 +69,7 @@ impl Progress {
     /// Shows one message.
     pub async fn send(&self, message: impl Display) {
         let message = message.to_string();
-        let masked = self.context.data().secrets.mask(&message).into_owned();
+        let masked = self.context.secrets().mask(&message).into_owned();
         // If Terraform no longer listens, the call is being cancelled.
         let _ = self.messages.send(masked).await;
     }

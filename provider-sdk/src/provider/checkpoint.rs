@@ -69,12 +69,12 @@ impl Change {
 
     fn save(&self, mut state: Value) {
         reconcile(self.schema, &mut state, &self.planned);
-        self.schema.copy_timeouts(&self.planned, &mut state);
         self.keep(state);
     }
 
-    pub(crate) fn keep(&self, state: Value) {
-        let private = self.context.data().private.clone();
+    pub(crate) fn keep(&self, mut state: Value) {
+        self.schema.copy_timeouts(&self.planned, &mut state);
+        let private = self.context.private_data().clone();
         *lock(&self.saved) = Some((state, private));
     }
 }

@@ -1,36 +1,38 @@
 //! What every request carries besides its values.
 
+use std::cell::RefCell;
 use std::fmt::{self, Display};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 
-use super::Private;
+use super::{KeyGuard, KeyLocks, Private};
 use crate::model::Object;
-use crate::value::{Budget, Diagnostic, Diagnostics, Error, Result, Secrets, Value};
+use crate::value::{Diagnostic, Diagnostics, Error, Result, Secrets, Value};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+
+thread_local! {
+    /// Of the call that this thread runs.
+    static CURRENT: RefCell<Option<Context>> = const { RefCell::new(None) };
+}
 
 /// One call's warnings, private data, cancellation and deadline. Clones share them.
 #[derive(Clone)]
 pub struct Context(Arc<Shared>);
 
 struct Shared {
-    data: Mutex<Data>,
+    diagnostics: Mutex<Diagnostics>,
+    private: Mutex<Private>,
+    secrets: Mutex<Secrets>,
+    provider_meta: OnceLock<Value>,
     limits: watch::Sender<Limits>,
-}
-
-#[derive(Default)]
-pub(crate) struct Data {
-    pub(crate) budget: Budget,
-    pub(crate) diagnostics: Diagnostics,
-    pub(crate) private: Private,
-    pub(crate) provider_meta: Value,
-    pub(crate) secrets: Secrets,
+    /// Shared with the provider's other calls.
+    locks: KeyLocks,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -52,6 +54,12 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Context {
+    /// The context of the call that is running, for code that is not handed one, such as an API
+    /// client. It is `None` outside a call, and so in a spawned task.
+    pub fn current() -> Option<Self> {
+        CURRENT.with_borrow(Clone::clone)
+    }
+
     /// Shows a warning, whether or not the call succeeds.
     pub fn warn(&self, summary: impl Into<String>, detail: impl Into<String>) {
         self.report(Diagnostic::warning(summary, detail));
@@ -60,7 +68,13 @@ impl Context {
     /// Shows a diagnostic, such as a warning about one attribute. An error fails the call once it
     /// returns, and what it returns is still saved.
     pub fn report(&self, diagnostic: impl Into<Diagnostic>) {
-        self.data().diagnostics.push(diagnostic);
+        self.diagnostics().push(diagnostic);
+    }
+
+    /// Masks `secret` in this call's diagnostics and in logs, as the values of sensitive fields
+    /// are. It is for secrets that no field holds, such as an access token.
+    pub fn hide(&self, secret: &str) {
+        self.secrets().add(&[&secret.into()]);
     }
 
     /// Reads private data: values that Terraform keeps with the object, out of the user's sight.
@@ -68,7 +82,7 @@ impl Context {
     /// # Errors
     /// If what is stored under `key` is no `T`.
     pub fn private<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
-        let private = self.data().private.clone();
+        let private = self.private_data().clone();
         private.get(key)
     }
 
@@ -80,12 +94,12 @@ impl Context {
         if key.starts_with('.') {
             return Err(Error::new(format!("The private key `{key}` is reserved: drop its dot.")));
         }
-        self.data().private.set(key, value)
+        self.private_data().set(key, value)
     }
 
     /// Removes private data.
     pub fn remove_private(&self, key: &str) {
-        self.data().private.remove(key);
+        self.private_data().remove(key);
     }
 
     /// The `provider_meta` block of the module that holds this resource or data source.
@@ -93,8 +107,8 @@ impl Context {
     /// # Errors
     /// If `M` is not the type given to [`Server::provider_meta`](crate::Server::provider_meta).
     pub fn provider_meta<M: Object>(&self) -> Result<Option<M::Input>> {
-        let meta = self.data().provider_meta.clone();
-        (!meta.is_null()).then(|| M::input_from_value(&meta)).transpose()
+        let meta = self.0.provider_meta.get().filter(|meta| !meta.is_null());
+        meta.map(M::input_from_value).transpose()
     }
 
     /// When the operation's timeout ends, if it has one. The SDK then drops the call's future.
@@ -104,8 +118,7 @@ impl Context {
 
     /// Whether the user has interrupted Terraform, or the deadline has passed.
     pub fn is_cancelled(&self) -> bool {
-        let limits = *self.0.limits.borrow();
-        limits.is_stopped || limits.deadline.is_some_and(|deadline| deadline <= Instant::now())
+        self.interruption_so_far().is_some()
     }
 
     /// Completes when [`is_cancelled`](Self::is_cancelled) turns true. After an interrupt, a call
@@ -137,21 +150,92 @@ impl Context {
                 pause = LONGEST_PAUSE.min(pause * 2);
             }
         };
+        self.unless_interrupted(what, polling).await?
+    }
+
+    /// Waits until no other call holds `key`, and holds it until the guard is dropped. It is for
+    /// APIs that cannot change two children of one parent at once: use the parent's ID as the key.
+    ///
+    /// Calls take their turns in the order in which they asked. Keys are shared by all resources of
+    /// one provider configuration. A call that asks for a key which it holds waits for itself.
+    ///
+    /// # Errors
+    /// If the call is cancelled, or times out, while it waits.
+    pub async fn lock(&self, key: impl Display) -> Result<KeyGuard> {
+        let key = key.to_string();
+        let what = format!("another operation on {key:?} to end");
+        let guard = self.unless_interrupted(&what, self.0.locks.acquire(key)).await?;
+        // Ctrl-C ends the holder too, and its successor should not then start its work.
+        match self.interruption_so_far() {
+            Some(cause) => Err(cause.error(format_args!(" while waiting for {what}"))),
+            None => Ok(guard),
+        }
+    }
+
+    async fn unless_interrupted<T>(
+        &self,
+        what: impl Display,
+        waiting: impl Future<Output = T>,
+    ) -> Result<T> {
         tokio::select! {
             biased;
-            outcome = polling => outcome,
+            outcome = waiting => Ok(outcome),
             cause = self.interruption() => {
                 Err(cause.error(format_args!(" while waiting for {what}")))
             }
         }
     }
+}
 
-    pub(crate) fn new() -> Self {
-        Self(Arc::new(Shared { data: Mutex::default(), limits: watch::Sender::default() }))
+/// The runtime's side.
+impl Context {
+    pub(crate) fn new(secrets: Secrets, locks: KeyLocks) -> Self {
+        Self(Arc::new(Shared {
+            diagnostics: Mutex::default(),
+            private: Mutex::default(),
+            secrets: Mutex::new(secrets),
+            provider_meta: OnceLock::new(),
+            limits: watch::Sender::default(),
+            locks,
+        }))
     }
 
-    pub(crate) fn data(&self) -> MutexGuard<'_, Data> {
-        lock(&self.0.data)
+    /// Runs `call` with this as the [current](Self::current) context.
+    pub(crate) fn as_current<T>(&self, call: impl FnOnce() -> T) -> T {
+        struct Restore(Option<Context>);
+
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                CURRENT.set(self.0.take());
+            }
+        }
+
+        let _restore = Restore(CURRENT.replace(Some(self.clone())));
+        call()
+    }
+
+    pub(crate) fn diagnostics(&self) -> MutexGuard<'_, Diagnostics> {
+        lock(&self.0.diagnostics)
+    }
+
+    pub(crate) fn private_data(&self) -> MutexGuard<'_, Private> {
+        lock(&self.0.private)
+    }
+
+    pub(crate) fn secrets(&self) -> MutexGuard<'_, Secrets> {
+        lock(&self.0.secrets)
+    }
+
+    pub(crate) fn set_provider_meta(&self, meta: Value) {
+        self.0.provider_meta.get_or_init(|| meta);
+    }
+
+    fn interruption_so_far(&self) -> Option<Interruption> {
+        let limits = *self.0.limits.borrow();
+        if limits.is_stopped {
+            return Some(Interruption::Stopped);
+        }
+        limits.deadline.filter(|end| *end <= Instant::now()).map(|_| Interruption::TimedOut)
     }
 
     pub(crate) fn stop(&self) {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{
     Checkpoint, Close, Create, Delete, Fetch, Import, Invoke, List, Move, Open, Plan, Preview,
-    Read, Renew, Resource, Results, Search, Setup, Update,
+    Query, Read, Renew, Resource, Results, Search, Setup, Update,
 };
 use crate::model::Model;
 
@@ -22,4 +22,10 @@ opaque! {
     Setup: Model, Create: Resource, Read: Resource, Update: Resource, Delete, Import, Move, Plan,
     Checkpoint, Fetch: Model, Open: Model, Renew, Close, List: Search, Results, Invoke: Model,
     Preview,
+}
+
+impl<R, F: Model> fmt::Debug for Query<R, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Query").finish_non_exhaustive()
+    }
 }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use tokio::sync::mpsc;
 
 use super::{Context, Lifecycle, Resource};
-use crate::model::{Model, Object};
+use crate::model::{Model, Object, Partial};
 use crate::value::{Result, Value};
 
 /// Lists the existing objects of a resource that has an identity.
@@ -31,6 +31,23 @@ pub struct List<R: Search> {
     pub limit: usize,
     /// Whether Terraform wants whole objects. If so, the SDK reads each one that is sent as an
     /// identity alone.
+    pub include_resource: bool,
+    /// Where the results go.
+    pub results: Results<R>,
+    /// Warnings, cancellation and the deadline.
+    pub context: Context,
+}
+
+/// The request of [`ListHandler::list`](super::ListHandler::list): a [`List`] whose filter is an `F`.
+#[non_exhaustive]
+pub struct Query<R, F: Model> {
+    /// What the user set, with defaults.
+    pub filter: F::Input,
+    /// The same, for code that reads any filter by the names of its attributes.
+    pub filter_values: Partial<F>,
+    /// The most results that Terraform takes, which may serve as a page size.
+    pub limit: usize,
+    /// Whether Terraform wants whole objects.
     pub include_resource: bool,
     /// Where the results go.
     pub results: Results<R>,

@@ -1,9 +1,10 @@
 //! Resources that exist only in Terraform's state.
 
+use super::adapters::NoImportHook;
 use super::{Create, Delete, Import, Lifecycle, Move, Plan, Read, Resource, Update, Upgrades};
 use crate::schema::Field;
 use crate::schema::tables::Words;
-use crate::value::{Error, ErrorKind, Result};
+use crate::value::Result;
 
 /// A resource with no remote object, such as a generated password. Implement this instead of
 /// [`Lifecycle`]: reading keeps the state, and deleting forgets it.
@@ -37,7 +38,7 @@ pub trait Logical: Resource<Identity = ()> {
     /// Makes the whole state from an import ID. Without this method, import is refused.
     async fn import(client: &Self::Client, req: Import<Self>) -> Result<Self> {
         let _ = (client, req);
-        Err(Error::new("").with_kind(ErrorKind::NotImplemented))
+        Err(NoImportHook.into())
     }
 
     /// As [`Lifecycle::upgrades`].

@@ -4,6 +4,7 @@
 #![allow(async_fn_in_trait)]
 
 mod action;
+mod adapters;
 mod checkpoint;
 mod configure;
 mod context;
@@ -11,7 +12,9 @@ mod data_source;
 mod debug;
 mod ephemeral;
 mod function;
+mod handler;
 mod list;
+mod locks;
 mod logical;
 mod plan;
 mod private;
@@ -21,6 +24,7 @@ mod untyped;
 mod upgrade;
 
 pub use action::{Action, Invoke, Perform, Preview, Progress};
+pub(crate) use adapters::{OwnImpl, UntypedImpl};
 pub use checkpoint::Checkpoint;
 pub(crate) use checkpoint::Saved;
 pub use configure::{Configure, Provider, Setup};
@@ -29,8 +33,11 @@ pub(crate) use context::{Interruption, lock};
 pub use data_source::{DataSource, Fetch, Lookup};
 pub use ephemeral::{Close, Ephemeral, Lease, Open, Renew, Renewal};
 pub use function::Function;
+pub use handler::{DataSourceHandler, ListHandler, ResourceHandler};
 pub(crate) use list::Found;
-pub use list::{List, Results, Search};
+pub use list::{List, Query, Results, Search};
+pub use locks::KeyGuard;
+pub(crate) use locks::KeyLocks;
 pub use logical::Logical;
 pub use plan::Plan;
 pub(crate) use plan::{PlanScope, SharedPlan};

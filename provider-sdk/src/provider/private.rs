@@ -12,37 +12,41 @@ use serde_json::value::RawValue;
 use crate::value::limits::MAX_PRIVATE_BYTES;
 use crate::value::{Error, Result, ResultExt};
 
-/// Stays byte for byte as it came until something is written.
+/// Each entry stays byte for byte as it came until it is written. SDKv2 wrote its values as plain
+/// JSON, and crashes on any other form if the user goes back to it.
 #[derive(Clone, Default)]
 pub(crate) struct Private(pub(crate) Bytes);
 
+type Entries<'a> = BTreeMap<String, &'a RawValue>;
+
+/// The JSON in an entry of either form.
+fn json_of(entry: &RawValue) -> Vec<u8> {
+    let decoded = || {
+        let json = STANDARD.decode(serde_json::from_str::<String>(entry.get()).ok()?).ok()?;
+        serde_json::from_slice::<IgnoredAny>(&json).is_ok().then_some(json)
+    };
+    decoded().unwrap_or_else(|| entry.get().into())
+}
+
 impl Private {
-    /// Each key's JSON. Bytes that are no JSON object hold no keys.
-    fn entries(&self) -> BTreeMap<String, Vec<u8>> {
+    /// Bytes that are no JSON object hold no keys.
+    fn entries(&self) -> Entries<'_> {
         if self.0.is_empty() {
-            return BTreeMap::new();
+            return Entries::new();
         }
-        let stored: BTreeMap<String, &RawValue> =
-            serde_json::from_slice(&self.0).unwrap_or_default();
-        let decoded = |value: &RawValue| {
-            let json = STANDARD.decode(serde_json::from_str::<String>(value.get()).ok()?).ok()?;
-            serde_json::from_slice::<IgnoredAny>(&json).is_ok().then_some(json)
-        };
-        // SDKv2 wrote its values as plain JSON.
-        let json = |value| decoded(value).unwrap_or_else(|| value.get().into());
-        stored.into_iter().map(|(key, value)| (key, json(value))).collect()
+        serde_json::from_slice(&self.0).unwrap_or_default()
     }
 
-    fn store(&mut self, entries: &BTreeMap<String, Vec<u8>>) {
-        let encoded = entries.iter().map(|(key, json)| (key.clone(), STANDARD.encode(json)));
-        self.0 = match entries.is_empty() {
-            true => Bytes::new(),
-            false => encoded.collect::<serde_json::Value>().to_string().into(),
-        };
+    fn of(entries: &Entries<'_>) -> Self {
+        if entries.is_empty() {
+            return Self::default();
+        }
+        // Text keys and raw values always have a JSON form.
+        Self(serde_json::to_vec(entries).unwrap_or_default().into())
     }
 
     pub(crate) fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
-        let json = self.entries().remove(key);
+        let json = self.entries().remove(key).map(json_of);
         // serde's own message would quote the data, which may be secret.
         let value = json.map(|json| serde_json::from_slice(&json)).transpose();
         value.map_err(|_| {
@@ -52,10 +56,10 @@ impl Private {
 
     pub(crate) fn set<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<()> {
         let json = serde_json::to_vec(value).context(format_args!("private data `{key}`"))?;
+        let entry = serde_json::value::to_raw_value(&STANDARD.encode(json))?;
         let mut entries = self.entries();
-        entries.insert(key.to_owned(), json);
-        let mut changed = Self::default();
-        changed.store(&entries);
+        entries.insert(key.to_owned(), &entry);
+        let changed = Self::of(&entries);
         // No later request could bring it back.
         if changed.0.len() > MAX_PRIVATE_BYTES {
             return Err(Error::new(format!(
@@ -70,7 +74,11 @@ impl Private {
     /// Whether the key was there.
     pub(crate) fn remove(&mut self, key: &str) -> bool {
         let mut entries = self.entries();
-        entries.remove(key).inspect(|_| self.store(&entries)).is_some()
+        let was_there = entries.remove(key).is_some();
+        if was_there {
+            *self = Self::of(&entries);
+        }
+        was_there
     }
 }
 
@@ -98,6 +106,9 @@ mod tests {
         assert_eq!(private.get("schema_version"), Ok(Some("1234".to_owned())));
         let timeouts = BTreeMap::from([("create".to_owned(), 600_000_000_000_u64)]);
         assert_eq!(private.get("timeouts"), Ok(Some(timeouts)));
+        assert_eq!(private.0, stored.replacen('{', r#"{"etag":"ImFiYyI=","#, 1));
+        assert!(private.remove("etag"));
+        assert_eq!(private.0, stored);
     }
 
     #[test]

@@ -1,9 +1,10 @@
 //! Managed resources.
 
+use super::adapters::NoImportHook;
 use super::{Create, Delete, Import, Move, Plan, Read, Update, Upgrades};
 use crate::model::{Model, Object};
 use crate::schema::{ResourceSchema, Schema};
-use crate::value::{Error, ErrorKind, Result, Value};
+use crate::value::{Error, Result, Value};
 
 /// A resource's schema and identity. Implemented by `#[derive(Resource)]`.
 #[diagnostic::on_unimplemented(
@@ -89,7 +90,7 @@ pub trait Lifecycle: Resource {
     /// only for IDs that `import_id` cannot describe.
     async fn import(client: &Self::Client, req: Import<Self>) -> Result<Self> {
         let _ = (client, req);
-        Err(Error::new("").with_kind(ErrorKind::NotImplemented))
+        Err(NoImportHook.into())
     }
 
     /// Computes the identity of a resource with `#[tf(identity = Type)]`. The build fails if such

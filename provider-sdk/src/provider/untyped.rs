@@ -1,6 +1,7 @@
 //! Resources and data sources whose schema is only known at run time.
 
-use super::{Create, Delete, Fetch, Plan, Read, Resource, Update, Upgrades};
+use super::adapters::NoImportHook;
+use super::{Create, Delete, Fetch, Import, Move, Plan, Read, Resource, Update, Upgrades};
 use crate::model::Untyped;
 use crate::schema::ResourceSchema;
 use crate::schema::tables::{Parts, ResourceParts, resource, schema};
@@ -47,9 +48,41 @@ pub trait UntypedLifecycle: Send + Sync + 'static {
         Ok(())
     }
 
+    /// Finds the object for an import ID; `read` follows. A resource with an identity needs this
+    /// only for IDs that [`ResourceSchema::import_id`] cannot describe.
+    async fn import(&self, client: &Self::Client, req: Import<Untyped>) -> Result<Untyped> {
+        let _ = (client, req);
+        Err(NoImportHook.into())
+    }
+
+    /// Computes the identity that [`ResourceSchema::identity`] describes. By default, each part is
+    /// the field of the same name.
+    ///
+    /// # Errors
+    /// As the author sees fit.
+    fn identity(&self, client: &Self::Client, object: &Untyped) -> Result<Untyped> {
+        let _ = client;
+        Ok(object.clone())
+    }
+
     /// The steps from each older version of the state.
     fn upgrades(&self) -> Upgrades<Untyped> {
         Upgrades::new()
+    }
+
+    /// The steps from each older version of the identity.
+    fn identity_upgrades(&self) -> Upgrades<Untyped> {
+        Upgrades::new()
+    }
+
+    /// Takes over the state of another resource type, for a `moved` block, or returns `None` to
+    /// refuse that type.
+    ///
+    /// # Errors
+    /// As the author sees fit; the source's state then stays as it is.
+    fn move_from(&self, req: Move<Untyped>) -> Result<Option<Untyped>> {
+        let _ = req;
+        Ok(None)
     }
 }
 

@@ -19,14 +19,17 @@ mod contents;
 mod default;
 mod describe;
 mod field;
+mod import_id;
 mod object;
 mod resource;
 mod rules;
+mod secrets;
 mod shape;
 
 pub(crate) use contents::Contents;
 pub(crate) use describe::listing;
 pub use field::Field;
+pub(crate) use import_id::ImportPattern;
 pub use object::Schema;
 pub use resource::ResourceSchema;
 pub(crate) use rules::{Root, problems};

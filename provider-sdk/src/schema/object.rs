@@ -160,29 +160,6 @@ impl Schema {
             _ => Some((field, shape.element()?)),
         })
     }
-
-    /// The values of the sensitive and write-only fields in `object`.
-    pub(crate) fn secrets<'v>(&self, object: &'v Value, found: &mut Vec<&'v Value>) {
-        if !self.has(Contents::SECRET) {
-            return;
-        }
-        for field in self.fields {
-            let value = object.attr(field.name);
-            if field.is_secret() {
-                found.push(value);
-            } else {
-                secrets_in(field.shape, value, found);
-            }
-        }
-    }
-}
-
-fn secrets_in<'v>(shape: &Shape, value: &'v Value, found: &mut Vec<&'v Value>) {
-    match shape.kind {
-        _ if !shape.has(Contents::SECRET) => {}
-        Kind::Object(schema) => schema.secrets(value, found),
-        _ => shape.zip(value).for_each(|(shape, child)| secrets_in(shape, child, found)),
-    }
 }
 
 impl Shape {

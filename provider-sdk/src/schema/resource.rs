@@ -44,6 +44,28 @@ pub const fn resource(
 }
 
 impl ResourceSchema {
+    /// Gives the resource an identity that is not just some of its fields.
+    /// [`UntypedLifecycle::identity`](crate::UntypedLifecycle::identity) computes it.
+    #[must_use]
+    pub fn identity(mut self, parts: Schema) -> Self {
+        self.parts.own_identity = Some(Box::leak(Box::new(parts)));
+        self
+    }
+
+    /// Sets the version of the stored identity.
+    #[must_use]
+    pub fn identity_version(mut self, version: u32) -> Self {
+        self.parts.identity_version = version;
+        self
+    }
+
+    /// Allows the identity of an object to change.
+    #[must_use]
+    pub fn mutable_identity(mut self) -> Self {
+        self.parts.mutable_identity = true;
+        self
+    }
+
     /// The attributes of the identity; none if the resource has no identity.
     pub(crate) fn identity_fields(&self) -> impl Iterator<Item = &'static Field> + use<> {
         let own = self.parts.own_identity;

@@ -38,6 +38,8 @@ pub(crate) enum Kind {
 #[derive(Clone, Copy, Debug)]
 pub struct Meaning {
     pub(crate) check: fn(&Value) -> Result<()>,
+    /// The value as its Rust type writes it back.
+    pub(crate) printed: fn(&Value) -> Option<Value>,
     /// One spelling for values that mean the same; absent if each has only one.
     pub(crate) canonical: Option<fn(&Value) -> Option<Value>>,
     /// Equality, if it may hold between values whose canonical forms differ.

@@ -16,7 +16,7 @@ pub enum Protocol {
     V6 = 6,
 }
 
-/// A provider, seen from the transport.
+/// A provider, seen from the transport. Dropping it may block, while the author's destructors run.
 pub(crate) trait Backend: Send + Sync + 'static {
     /// The provider's type name, such as `files`.
     fn name(&self) -> &str;
@@ -27,27 +27,30 @@ pub(crate) trait Backend: Send + Sync + 'static {
     /// The protocols on offer, lowest first. Never empty.
     fn protocols(&self) -> &[Protocol];
 
-    /// Starts an unconfigured instance of the provider.
-    fn instance(&self) -> Arc<dyn Instance>;
+    /// Starts a session with an unconfigured instance of the provider.
+    fn session(&self) -> Arc<dyn Session>;
 }
 
-/// One instance of a provider: Terraform configures it once, then calls it concurrently.
-pub(crate) trait Instance: Send + Sync + 'static {
+/// One client's use of a provider: it configures it once, then calls it concurrently.
+pub(crate) trait Session: Send + Sync + 'static {
     /// Starts the RPC `method`, named as on the wire, or gives `None` if there is no such RPC.
     ///
     /// `request` is the encoded message, or the reason why it could not be received; the reply
-    /// then carries that reason as a diagnostic. Must be called inside a Tokio runtime.
+    /// then carries that reason as a diagnostic. Must be called on the server's runtime.
     fn call(
         self: Arc<Self>,
         protocol: Protocol,
         method: &str,
         request: Result<Bytes, String>,
     ) -> Option<Reply>;
+
+    /// Cancels the calls that are under way, as `StopProvider` does.
+    fn stop(&self);
 }
 
-/// The encoded answer to an RPC.
+/// The encoded messages that answer an RPC.
 pub(crate) enum Reply {
-    One(Pin<Box<dyn Future<Output = Bytes> + Send>>),
+    Unary(Pin<Box<dyn Future<Output = Bytes> + Send>>),
     /// Dropping the receiver cancels the call.
-    Many(mpsc::Receiver<Bytes>),
+    Stream(mpsc::Receiver<Bytes>),
 }

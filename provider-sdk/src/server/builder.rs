@@ -5,12 +5,13 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use super::rpc::Service;
+use super::rpc::RegistryBackend;
 use super::{DebugServer, Protocol, transport};
-use crate::dispatch::{ByHand, Derived, Registry, Typed};
+use crate::dispatch::{Erased, Registry, Scheduler, Typed};
 use crate::model::{Object, Untyped};
 use crate::provider::{
-    AnyClient, Configure, Function, Lease, Lifecycle, Lookup, Perform, Provider, Search, Setup,
+    AnyClient, Configure, DataSource, DataSourceHandler, Function, Lease, Lifecycle, ListHandler,
+    Lookup, OwnImpl, Perform, Provider, Resource, ResourceHandler, Search, Setup, UntypedImpl,
     UntypedLifecycle, UntypedLookup,
 };
 use crate::schema::{ResourceSchema, Schema};
@@ -71,37 +72,62 @@ impl<C: Send + Sync + 'static> Server<C> {
     }
 
     /// Adds a resource.
-    pub fn resource<R: Lifecycle<Client = C>>(mut self) -> Self {
+    pub fn resource<R: Lifecycle<Client = C>>(self) -> Self {
+        self.resource_with::<R>(OwnImpl)
+    }
+
+    /// Adds a resource whose objects `handler` manages.
+    pub fn resource_with<R: Resource>(
+        mut self,
+        handler: impl ResourceHandler<R, Client = C>,
+    ) -> Self {
         let typed = Typed::new(R::RESOURCE.schema);
-        self.registry.add_resource(*R::RESOURCE, typed, Derived::<R>::boxed());
+        self.registry.add_resource(*R::RESOURCE, typed, Erased::<R, _>::boxed(handler));
         self
     }
 
     /// Adds a data source.
-    pub fn data_source<D: Lookup<Client = C>>(mut self) -> Self {
+    pub fn data_source<D: Lookup<Client = C>>(self) -> Self {
+        self.data_source_with::<D>(OwnImpl)
+    }
+
+    /// Adds a data source that `handler` reads.
+    pub fn data_source_with<D: DataSource>(
+        mut self,
+        handler: impl DataSourceHandler<D, Client = C>,
+    ) -> Self {
         let name = self.registry.type_name(D::NAME);
-        self.registry.data_sources.add(name, Typed::new(D::SCHEMA), Derived::<D>::boxed());
+        self.registry.data_sources.add(name, Typed::new(D::SCHEMA), Erased::<D, _>::boxed(handler));
         self
     }
 
     /// Adds an ephemeral resource.
     pub fn ephemeral<E: Lease<Client = C>>(mut self) -> Self {
         let name = self.registry.type_name(E::NAME);
-        self.registry.ephemerals.add(name, Typed::new(E::SCHEMA), Derived::<E>::boxed());
+        self.registry.ephemerals.add(name, Typed::new(E::SCHEMA), Erased::<E, _>::boxed(OwnImpl));
         self
     }
 
     /// Lets `terraform query` list a resource, which [`resource`](Self::resource) must add too.
-    pub fn list<R: Search<Client = C>>(mut self) -> Self {
+    pub fn list<R: Search<Client = C>>(self) -> Self {
+        self.list_with::<R, _>(OwnImpl)
+    }
+
+    /// The same for a resource that `handler` lists.
+    pub fn list_with<R: Resource, H: ListHandler<R, Client = C>>(mut self, handler: H) -> Self {
         let name = self.registry.type_name(R::RESOURCE.name);
-        self.registry.lists.add(name, Typed::new(R::Filter::SCHEMA), Derived::<R>::boxed());
+        self.registry.lists.add(
+            name,
+            Typed::new(H::Filter::SCHEMA),
+            Erased::<R, _>::boxed(handler),
+        );
         self
     }
 
     /// Adds an action.
     pub fn action<A: Perform<Client = C>>(mut self) -> Self {
         let name = self.registry.type_name(A::NAME);
-        self.registry.actions.add(name, Typed::new(A::SCHEMA), Derived::<A>::boxed());
+        self.registry.actions.add(name, Typed::new(A::SCHEMA), Erased::<A, _>::boxed(OwnImpl));
         self
     }
 
@@ -118,7 +144,11 @@ impl<C: Send + Sync + 'static> Server<C> {
         handler: impl UntypedLifecycle<Client = C>,
     ) -> Self {
         let typed = Typed::by_hand(resource.schema);
-        self.registry.add_resource(resource, typed, Box::new(ByHand(handler)));
+        self.registry.add_resource(
+            resource,
+            typed,
+            Erased::<Untyped, _>::boxed(UntypedImpl(handler)),
+        );
         self
     }
 
@@ -129,9 +159,9 @@ impl<C: Send + Sync + 'static> Server<C> {
         schema: Schema,
         handler: impl UntypedLookup<Client = C>,
     ) -> Self {
-        let (name, typed) =
-            (self.registry.type_name(name), Typed::by_hand(Box::leak(Box::new(schema))));
-        self.registry.data_sources.add(name, typed, Box::new(ByHand(handler)));
+        let name = self.registry.type_name(name);
+        let typed = Typed::by_hand(Box::leak(Box::new(schema)));
+        self.registry.data_sources.add(name, typed, Box::new(UntypedImpl(handler)));
         self
     }
 
@@ -194,12 +224,14 @@ impl<C: Send + Sync + 'static> Server<C> {
     /// As [`check`](Self::check).
     pub fn describe(self) -> Result<String, Diagnostics> {
         self.check()?;
-        Ok(self.into_service().describe())
+        Ok(self.into_backend().describe())
     }
 
     /// Serves Terraform until it is done: all that `main` needs to do. With the argument `-debug`,
     /// it prints how to attach Terraform and serves until Ctrl-C. With `--describe`, it prints
     /// [`describe`](Self::describe) and ends.
+    ///
+    /// It starts the runtimes that it needs, and blocks its thread. `main` may be async or not.
     pub fn serve(self) -> ExitCode {
         if std::env::args_os().nth(1).is_some_and(|argument| argument == "--describe") {
             return match self.describe() {
@@ -211,7 +243,7 @@ impl<C: Send + Sync + 'static> Server<C> {
                 }
             };
         }
-        transport::serve(self.into_service())
+        transport::serve(Arc::new(self.into_backend()))
     }
 
     /// Serves in a background thread of this process, for Terraform to attach to.
@@ -219,22 +251,28 @@ impl<C: Send + Sync + 'static> Server<C> {
     /// # Errors
     /// If the socket or the thread cannot be made.
     pub fn start(self) -> io::Result<DebugServer> {
-        DebugServer::start(self.into_service())
+        DebugServer::start(Arc::new(self.into_backend()))
     }
 
     /// Gives a function that starts an instance, whose RPCs run on the caller's thread.
     #[cfg(feature = "__direct")]
     #[doc(hidden)]
-    pub fn direct(self) -> impl Fn() -> super::direct::Connection + Send + Sync + use<C> {
-        let service = self.into_service();
-        move || super::direct::connect(&*service)
+    pub fn direct(self) -> impl Fn() -> super::direct::DirectClient + Send + Sync + use<C> {
+        let backend =
+            RegistryBackend { scheduler: super::direct::scheduler(), ..self.into_backend() };
+        move || super::direct::connect(&backend)
     }
 
-    fn into_service(self) -> Arc<Service> {
+    fn into_backend(self) -> RegistryBackend {
         let Self { registry, address, protocols, .. } = self;
         let address =
             address.unwrap_or_else(|| format!("registry.terraform.io/hashicorp/{}", registry.name));
-        Arc::new(Service { registry: Arc::new(registry), address: address.into(), protocols })
+        RegistryBackend {
+            registry: Arc::new(registry),
+            address: address.into(),
+            protocols,
+            scheduler: Arc::new(Scheduler::new()),
+        }
     }
 }
 

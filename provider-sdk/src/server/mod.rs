@@ -10,4 +10,5 @@ mod transport;
 
 pub use backend::Protocol;
 pub use builder::Server;
+pub use log::{MaskedWriter, mask_secrets};
 pub use transport::DebugServer;

@@ -9,6 +9,7 @@ mod by_hand;
 mod combinators;
 mod config;
 mod faults;
+mod least_config;
 mod siblings;
 mod validator;
 mod values;
@@ -18,6 +19,7 @@ pub use across::Across;
 pub use combinators::{All, Any};
 pub(crate) use config::Validation;
 pub(crate) use faults::validator_faults;
+pub(crate) use least_config::reduce_to_config;
 pub(crate) use siblings::{are_exclusive, is_set};
 pub use validator::Validator;
 #[cfg(feature = "regex")]

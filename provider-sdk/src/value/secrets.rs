@@ -16,6 +16,15 @@ const FEW: usize = 64;
 /// Every set of secrets in use, since a log record may come from any task.
 static LIVE: Mutex<Vec<Weak<Texts>>> = Mutex::new(Vec::new());
 
+/// How many bytes of secrets stay masked in logs, at least, after their calls have ended.
+const REMEMBERED_BYTES: usize = 1 << 20;
+
+/// What a remembered secret costs besides its text.
+const BYTES_PER_SECRET: usize = 32;
+
+/// The latest secrets, since a task may log one after its call has ended.
+static RECENT: Mutex<Recent> = Mutex::new(Recent::EMPTY);
+
 /// The texts that one call, or one configured provider, must not reveal.
 #[derive(Clone, Default)]
 pub(crate) struct Secrets(Vec<Arc<Texts>>);
@@ -34,24 +43,29 @@ impl Secrets {
             return;
         }
         let texts = Arc::new(Texts::new(texts));
+        RECENT.lock().unwrap_or_else(PoisonError::into_inner).remember(&texts);
         let mut live = LIVE.lock().unwrap_or_else(PoisonError::into_inner);
         live.retain(|set| set.strong_count() > 0);
         live.push(Arc::downgrade(&texts));
         self.0.push(texts);
     }
 
-    /// Masks these secrets in `text`.
-    pub(crate) fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        let spans = self.0.iter().flat_map(|set| set.occurrences(text));
-        mask(spans.filter(|(start, end)| end - start >= SHORTEST).collect(), text)
+    pub(crate) fn merge(&mut self, others: Self) {
+        self.0.extend(others.0);
     }
 
-    /// Masks every secret that the process holds now.
+    /// Masks these secrets in `text`.
+    pub(crate) fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        mask_sets(self.0.iter().map(Arc::as_ref), text)
+    }
+
+    /// Masks every secret that the process holds now, or remembers.
     pub(crate) fn mask_all(text: &str) -> Cow<'_, str> {
         let live = LIVE.lock().unwrap_or_else(PoisonError::into_inner);
-        let all = Self(live.iter().filter_map(Weak::upgrade).collect());
+        let in_use: Vec<_> = live.iter().filter_map(Weak::upgrade).collect();
         drop(live);
-        all.mask(text)
+        let recent = RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+        mask_sets(in_use.iter().map(Arc::as_ref).chain([&recent.newer, &recent.older]), text)
     }
 
     /// The function that masks what a message about the secret `value` repeats of it: the whole
@@ -87,9 +101,45 @@ impl Secrets {
 
 fn collect(value: &Value, texts: &mut Vec<Box<str>>) {
     match value.concrete() {
-        Value::String(text) => texts.push((**text).into()),
+        Value::String(text) => {
+            texts.push((**text).into());
+            texts.extend(password_in_url(text).map(Into::into));
+        }
         Value::Number(number) => texts.push(number.to_string().into()),
         other => other.children().for_each(|child| collect(child, texts)),
+    }
+}
+
+/// The `pw` of `postgres://user:pw@host/db`, which a client's error may quote alone.
+fn password_in_url(text: &str) -> Option<&str> {
+    let authority = text.split_once("://")?.1.split(['/', '?', '#']).next()?;
+    Some(authority.rsplit_once('@')?.0.split_once(':')?.1)
+}
+
+/// Two generations of secrets. When the newer is full, it takes the place of the older.
+struct Recent {
+    newer: Texts,
+    newer_bytes: usize,
+    older: Texts,
+}
+
+impl Recent {
+    const EMPTY: Self = Self { newer: Texts(Vec::new()), newer_bytes: 0, older: Texts(Vec::new()) };
+
+    fn remember(&mut self, texts: &Texts) {
+        let mut unseen = Vec::new();
+        for text in texts.0.iter().filter(|text| text.len() <= REMEMBERED_BYTES) {
+            if self.newer_bytes >= REMEMBERED_BYTES {
+                self.newer.add(std::mem::take(&mut unseen));
+                self.older = std::mem::replace(&mut self.newer, Texts(Vec::new()));
+                self.newer_bytes = 0;
+            }
+            if self.newer.0.binary_search(text).is_err() {
+                self.newer_bytes += text.len() + BYTES_PER_SECRET;
+                unseen.push(text.clone());
+            }
+        }
+        self.newer.add(unseen);
     }
 }
 
@@ -101,6 +151,15 @@ impl Texts {
         texts.sort_unstable();
         texts.dedup();
         Self(texts)
+    }
+
+    /// `others` are sorted, and not yet among these.
+    fn add(&mut self, others: Vec<Box<str>>) {
+        if !others.is_empty() {
+            self.0.extend(others);
+            // Unlike the unstable sort, this merges two sorted runs in linear time.
+            self.0.sort();
+        }
     }
 
     fn occurrences(&self, text: &str) -> Vec<Span> {
@@ -156,6 +215,11 @@ fn respellings(secret: &str) -> impl Iterator<Item = String> {
     quoted.map(|quoted| quoted[1..quoted.len() - 1].to_owned())
 }
 
+fn mask_sets<'a, 's>(sets: impl Iterator<Item = &'s Texts>, text: &'a str) -> Cow<'a, str> {
+    let spans = sets.flat_map(|set| set.occurrences(text));
+    mask(spans.filter(|(start, end)| end - start >= SHORTEST).collect(), text)
+}
+
 fn mask(mut spans: Vec<Span>, text: &str) -> Cow<'_, str> {
     if spans.is_empty() {
         return Cow::Borrowed(text);
@@ -206,11 +270,33 @@ mod tests {
     }
 
     #[test]
-    fn the_process_forgets_a_secret_with_its_last_holder() {
+    fn the_process_remembers_a_secret_after_its_last_holder() {
         let mut secrets = Secrets::default();
         secrets.add(&[&Value::String("short-lived".into())]);
-        assert_eq!(Secrets::mask_all("short-lived"), MASK);
         drop(secrets);
-        assert_eq!(Secrets::mask_all("short-lived"), "short-lived");
+        assert_eq!(Secrets::mask_all("short-lived"), MASK);
+    }
+
+    #[test]
+    fn the_latest_secrets_are_remembered_within_a_bound() {
+        let secret = |number: usize| format!("{number:0>968}");
+        let mut recent = Recent::EMPTY;
+        for batch in 0..500 {
+            let texts = (0..10).map(|at| secret(batch * 10 + at).into());
+            recent.remember(&Texts::new(texts.collect()));
+            assert!(recent.newer.0.len() + recent.older.0.len() <= 2 * 1049);
+        }
+        let is_masked =
+            |number| mask_sets([&recent.newer, &recent.older].into_iter(), &secret(number)) == MASK;
+        assert!([3952, 4500, 4999].into_iter().all(is_masked));
+        assert!(!is_masked(0));
+    }
+
+    #[test]
+    fn the_password_in_a_secret_url_is_a_secret_too() {
+        let mut secrets = Secrets::default();
+        secrets.add(&[&Value::String("postgres://admin:p@ss:word@db:5432/a@b".into())]);
+        assert_eq!(secrets.mask("admin gave p@ss:word"), "admin gave (sensitive value)");
+        assert_eq!(password_in_url("https://host:8080/a:b@c"), None);
     }
 }

@@ -4,16 +4,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use bytes::{BufMut, Bytes, BytesMut};
 use prost::Message;
 use provider_sdk::__private::Words;
 use provider_sdk_proto::tfplugin6::{
     DynamicValue, apply_resource_change, plan_resource_change as plan,
 };
 use provider_sdk_testing::{Cli, Driver};
-use provider_sdk_tests::wire::{pack, unpack};
+use provider_sdk_tests::wire::{pack, serve, unpack};
 use serde_json::{Value as Json, json};
-use tokio::net::{UnixListener, UnixStream};
+use tokio::net::UnixListener;
 
 use super::api::{Api, server};
 use super::hcl;
@@ -124,36 +123,6 @@ fn liar(apis: &[Api]) -> impl Fn() -> Connection + Send + Sync + use<> {
     }
 }
 
-/// Just enough gRPC for Terraform to attach.
-async fn serve(stream: UnixStream, connection: Arc<Connection>) -> Result<(), h2::Error> {
-    let mut calls = h2::server::handshake(stream).await?;
-    while let Some((request, mut reply)) = calls.accept().await.transpose()? {
-        let connection = Arc::clone(&connection);
-        tokio::spawn(async move {
-            let (head, mut body) = request.into_parts();
-            let response = http::Response::builder().header("content-type", "application/grpc");
-            let Some(method) = head.uri.path().strip_prefix("/tfplugin6.Provider/") else {
-                let unimplemented = response.header("grpc-status", "12").body(()).unwrap();
-                return reply.send_response(unimplemented, true).map(drop);
-            };
-            let mut frame = BytesMut::new();
-            while let Some(chunk) = body.data().await.transpose()? {
-                body.flow_control().release_capacity(chunk.len())?;
-                frame.put(chunk);
-            }
-            // A direct call needs a thread outside the runtime.
-            let call = || connection(method, frame.freeze().slice(5..));
-            let answer = std::thread::scope(|scope| scope.spawn(call).join().unwrap());
-            let length = u32::try_from(answer.len()).unwrap().to_be_bytes();
-            let mut stream = reply.send_response(response.body(()).unwrap(), false)?;
-            stream.send_data(Bytes::from([&[0][..], &length, &answer].concat()), false)?;
-            let ok = (http::HeaderName::from_static("grpc-status"), 0.into());
-            stream.send_trailers([ok].into_iter().collect())
-        });
-    }
-    Ok(())
-}
-
 #[test]
 fn the_checker_and_terraform_refuse_the_same_answers() {
     let (Case { node, steps }, alterations) = (subject(), alterations());
@@ -175,7 +144,7 @@ fn the_checker_and_terraform_refuse_the_same_answers() {
     let listener = runtime.block_on(async { UnixListener::bind(&socket) }).unwrap();
     runtime.spawn(async move {
         while let Ok((stream, _)) = listener.accept().await {
-            tokio::spawn(serve(stream, Arc::new(connect())));
+            tokio::spawn(serve(stream, connect()));
         }
     });
     let reattach = json!({

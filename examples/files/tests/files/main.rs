@@ -3,7 +3,6 @@
 mod clients;
 mod configuration;
 mod import;
-mod launch;
 mod lifecycle;
 
 use provider_sdk_testing::{Cli, Plugin, Workspace};

@@ -1,8 +1,9 @@
 //! Turns `tracing` events into records that Terraform shows under `TF_LOG`.
 
 mod filter;
+mod layer;
+mod masking;
 mod record;
-mod subscriber;
 #[cfg(test)]
 mod tests;
 
@@ -15,11 +16,12 @@ use std::{env, mem, panic};
 use ring::rand::{SecureRandom, SystemRandom};
 use tracing::level_filters::LevelFilter;
 use tracing::subscriber::NoSubscriber;
-use tracing::{Dispatch, Level};
+use tracing::{Dispatch, Level, Subscriber};
 
 use filter::Filter;
+use layer::subscriber;
+pub use masking::{MaskedWriter, mask_secrets};
 use record::Record;
-use subscriber::Logger;
 
 /// How many bytes of records a [`Capture`] keeps.
 const CAPTURE_LIMIT: usize = 1 << 20;
@@ -41,7 +43,7 @@ pub(super) fn install(provider: &str) {
     // Without a subscriber, an event costs one comparison.
     if filter.most_verbose() != LevelFilter::OFF {
         // This fails if the author has set a subscriber, which then stays.
-        let _ = tracing::subscriber::set_global_default(Logger::new(filter, write_to_stderr));
+        let _ = tracing::subscriber::set_global_default(subscriber(filter, write_to_stderr));
     }
     panic::set_hook(Box::new(|panic| {
         let mut message = panic.to_string();
@@ -54,10 +56,10 @@ pub(super) fn install(provider: &str) {
     }));
 }
 
-/// Whether Terraform shows the lines on stderr that are not records.
+/// The level from which Terraform shows what a provider writes to stderr.
 #[cfg(unix)]
-pub(super) fn shows_plain_text() -> bool {
-    filter::terraform_level(|name| env::var(name).ok()) >= LevelFilter::DEBUG
+pub(super) fn terraform_level() -> LevelFilter {
+    filter::terraform_level(|name| env::var(name).ok())
 }
 
 fn write_to_stderr(record: Record<'_>) {
@@ -81,7 +83,7 @@ impl Capture {
     pub(super) fn dispatch(&self, provider: &str) -> Dispatch {
         let capture = self.clone();
         let sink = move |record: Record<'_>| capture.push(record.into_text());
-        scoped(Logger::new(Filter::uniform(provider, LevelFilter::DEBUG), sink))
+        scoped(subscriber(Filter::uniform(provider, LevelFilter::DEBUG), sink))
     }
 
     /// Removes and returns what has been kept.
@@ -109,10 +111,10 @@ impl Capture {
 }
 
 /// A dispatcher for some of the process's threads.
-fn scoped(logger: Logger) -> Dispatch {
+fn scoped(subscriber: impl Subscriber + Send + Sync) -> Dispatch {
     // While only one dispatcher exists, `tracing` lets the first thread to reach an event decide
     // for all threads whether it is enabled. With a second one, it asks each dispatcher.
     static SECOND: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(NoSubscriber::new()));
     LazyLock::force(&SECOND);
-    Dispatch::new(logger)
+    Dispatch::new(subscriber)
 }

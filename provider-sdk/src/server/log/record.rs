@@ -1,7 +1,7 @@
 //! One log record, free of secrets, and its two written forms.
 
 use std::borrow::Cow;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::{Map, Value};
 use tracing::Level;
@@ -64,29 +64,7 @@ fn mask(value: Value) -> Value {
     }
 }
 
-fn now() -> String {
-    timestamp(SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default())
-}
-
 /// RFC 3339 with exactly six fraction digits, the only form that Terraform accepts.
-pub(super) fn timestamp(since_epoch: Duration) -> String {
-    let seconds = since_epoch.as_secs();
-    let leap_day = |year: u64| {
-        u64::from(matches!((year % 4, year % 100, year % 400), (0, 1.., _) | (_, _, 0)))
-    };
-    let (mut year, mut month, mut day) = (1970, 1, seconds / 86_400);
-    while day >= 365 + leap_day(year) {
-        day -= 365 + leap_day(year);
-        year += 1;
-    }
-    for length in [31, 28 + leap_day(year), 31, 30, 31, 30, 31, 31, 30, 31, 30] {
-        if day < length {
-            break;
-        }
-        day -= length;
-        month += 1;
-    }
-    let (hour, minute, second) = (seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
-    let (day, micros) = (day + 1, since_epoch.subsec_micros());
-    format!("{year}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{micros:06}Z")
+fn now() -> String {
+    humantime::format_rfc3339_micros(SystemTime::now().max(UNIX_EPOCH)).to_string()
 }

@@ -1,6 +1,5 @@
 use std::sync::mpsc;
 use std::thread;
-use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 use tracing::dispatcher::{get_default, with_default};
@@ -18,9 +17,8 @@ fn records(variables: &str, emit: impl FnOnce()) -> Vec<Json> {
     };
     let (sender, lines) = mpsc::channel();
     let sink = move |record: Record<'_>| sender.send(record.into_json()).unwrap();
-    let dispatch = scoped(Logger::new(Filter::from_variables("my-cloud", get), sink));
+    let dispatch = scoped(subscriber(Filter::from_variables("my-cloud", get), sink));
     with_default(&dispatch, emit);
-    assert_eq!(dispatch.downcast_ref::<Logger>().unwrap().open_spans(), 0);
     let parse = |line: String| {
         assert_eq!(line.find('\n'), Some(line.len() - 1), "{line}");
         serde_json::from_str(&line).unwrap()
@@ -101,15 +99,13 @@ fn secrets_are_masked_wherever_they_appear() {
 }
 
 #[test]
-fn timestamps_follow_the_calendar() {
-    for (seconds, expected) in [
-        (0, "1970-01-01T00:00:00.000007Z"),
-        (951_868_799, "2000-02-29T23:59:59.000007Z"),
-        (1_735_646_400, "2024-12-31T12:00:00.000007Z"),
-        (4_107_542_400, "2100-03-01T00:00:00.000007Z"),
-    ] {
-        assert_eq!(record::timestamp(Duration::new(seconds, 7_999)), expected);
-    }
+fn a_masked_writer_sees_a_secret_that_comes_in_pieces() {
+    Secrets::default().add(&[&Value::String("two\nlines".into())]);
+    let mut written = Vec::new();
+    let mut writer = MaskedWriter::new(&mut written);
+    ["key: tw", "o\nli", "nes\n"].iter().for_each(|piece| write!(writer, "{piece}").unwrap());
+    drop(writer);
+    assert_eq!(written, b"key: (sensitive value)\n");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use provider_sdk_proto::tfplugin6::{
 use super::convert::{
     self, allows_deferral, deferred, encoded, encoded_identity, identity, raw_state, value,
 };
-use super::exchange::Rpc;
+use super::incoming::Rpc;
 use crate::dispatch::{
     ApplyRequest, Concept, ImportBy, Leased, PlanRequest, ReadRequest, Registry,
 };
@@ -30,9 +30,9 @@ async fn validate<H: 'static>(
     (name, config): (String, Option<pb::DynamicValue>),
     allows_write_only: bool,
 ) -> Validated {
-    let answer =
+    let outcome =
         rpc.about(log_field, &name).validate(concept, name, encoded(config), allows_write_only);
-    Validated { diagnostics: rpc.finish(answer.await).1 }
+    Validated { diagnostics: rpc.finish(outcome.await).1 }
 }
 
 pub(super) async fn validate_resource(
@@ -85,21 +85,21 @@ pub(super) async fn validate_provider(
     rpc: Rpc,
     req: validate_provider_config::Request,
 ) -> validate_provider_config::Response {
-    let answer = rpc.instance().validate_provider(encoded(req.config)).await;
-    validate_provider_config::Response { diagnostics: rpc.finish(answer).1 }
+    let outcome = rpc.instance().validate_provider(encoded(req.config)).await;
+    validate_provider_config::Response { diagnostics: rpc.finish(outcome).1 }
 }
 
 pub(super) async fn configure(
     rpc: Rpc,
     req: configure_provider::Request,
 ) -> configure_provider::Response {
-    let answer = rpc.instance().configure(encoded(req.config), req.terraform_version).await;
-    configure_provider::Response { diagnostics: rpc.finish(answer).1 }
+    let outcome = rpc.instance().configure(encoded(req.config), req.terraform_version).await;
+    configure_provider::Response { diagnostics: rpc.finish(outcome).1 }
 }
 
 pub(super) async fn stop(rpc: Rpc, _: stop_provider::Request) -> stop_provider::Response {
     rpc.instance().stop();
-    rpc.conclude(Diagnostics::new());
+    rpc.log_end(Diagnostics::new());
     stop_provider::Response::default()
 }
 
@@ -108,8 +108,8 @@ pub(super) async fn upgrade_state(
     req: upgrade_resource_state::Request,
 ) -> upgrade_resource_state::Response {
     let raw = raw_state(req.raw_state.unwrap_or_default());
-    let answer = rpc.resource(&req.type_name).upgrade_state(req.type_name, req.version, raw).await;
-    let (state, diagnostics) = rpc.finish(answer);
+    let outcome = rpc.resource(&req.type_name).upgrade_state(req.type_name, req.version, raw).await;
+    let (state, diagnostics) = rpc.finish(outcome);
     upgrade_resource_state::Response { upgraded_state: value(state), diagnostics }
 }
 
@@ -118,9 +118,9 @@ pub(super) async fn upgrade_identity(
     req: upgrade_resource_identity::Request,
 ) -> upgrade_resource_identity::Response {
     let raw = raw_state(req.raw_identity.unwrap_or_default());
-    let answer =
+    let outcome =
         rpc.resource(&req.type_name).upgrade_identity(req.type_name, req.version, raw).await;
-    let (upgraded, diagnostics) = rpc.finish(answer);
+    let (upgraded, diagnostics) = rpc.finish(outcome);
     upgrade_resource_identity::Response {
         upgraded_identity: identity(upgraded.or(Some(Default::default()))),
         diagnostics,
@@ -139,12 +139,12 @@ pub(super) async fn move_state(
         identity_version: req.source_identity_schema_version.try_into().unwrap_or(u32::MAX),
         identity: req.source_identity.filter(|raw| !raw.json.is_empty()).map(raw_state),
     };
-    let answer = rpc.resource(&req.target_type_name).move_state(
+    let outcome = rpc.resource(&req.target_type_name).move_state(
         req.target_type_name,
         source,
         req.source_private,
     );
-    let (object, diagnostics) = rpc.finish(answer.await);
+    let (object, diagnostics) = rpc.finish(outcome.await);
     move_resource_state::Response {
         target_state: value(object.state),
         target_identity: identity(object.identity),
@@ -229,8 +229,8 @@ pub(super) async fn import(
         _ => ImportBy::Id(req.id),
     };
     let (type_name, allows_deferral) = (req.type_name, allows_deferral(req.client_capabilities));
-    let answer = rpc.resource(&type_name).import(type_name.clone(), by, allows_deferral).await;
-    let ((object, deferral), diagnostics) = rpc.finish(answer);
+    let outcome = rpc.resource(&type_name).import(type_name.clone(), by, allows_deferral).await;
+    let ((object, deferral), diagnostics) = rpc.finish(outcome);
     let imported = object.map(|object| import_resource_state::ImportedResource {
         type_name,
         state: value(object.state),
@@ -249,9 +249,9 @@ pub(super) async fn generate_config(
     rpc: Rpc,
     req: generate_resource_config::Request,
 ) -> generate_resource_config::Response {
-    let answer =
+    let outcome =
         rpc.resource(&req.type_name).generate_config(req.type_name, encoded(req.state)).await;
-    let (config, diagnostics) = rpc.finish(answer);
+    let (config, diagnostics) = rpc.finish(outcome);
     generate_resource_config::Response { config: value(config), diagnostics }
 }
 
@@ -261,13 +261,13 @@ pub(super) async fn read_data_source(
 ) -> read_data_source::Response {
     let (config, meta) = (encoded(req.config), encoded(req.provider_meta));
     let instance = rpc.about("tf_data_source_type", &req.type_name);
-    let answer = instance.read_data_source(
+    let outcome = instance.read_data_source(
         req.type_name,
         config,
         meta,
         allows_deferral(req.client_capabilities),
     );
-    let ((state, deferral), diagnostics) = rpc.finish(answer.await);
+    let ((state, deferral), diagnostics) = rpc.finish(outcome.await);
     read_data_source::Response { state: value(state), deferred: deferred(deferral), diagnostics }
 }
 
@@ -276,9 +276,9 @@ pub(super) async fn open(
     req: open_ephemeral_resource::Request,
 ) -> open_ephemeral_resource::Response {
     let instance = rpc.about(EPHEMERAL, &req.type_name);
-    let answer =
+    let outcome =
         instance.open(req.type_name, encoded(req.config), allows_deferral(req.client_capabilities));
-    let (Leased { result, private, renew_at, deferral }, diagnostics) = rpc.finish(answer.await);
+    let (Leased { result, private, renew_at, deferral }, diagnostics) = rpc.finish(outcome.await);
     open_ephemeral_resource::Response {
         result: value(result),
         private: Some(private),
@@ -292,9 +292,9 @@ pub(super) async fn renew(
     rpc: Rpc,
     req: renew_ephemeral_resource::Request,
 ) -> renew_ephemeral_resource::Response {
-    let answer =
+    let outcome =
         rpc.about(EPHEMERAL, &req.type_name).renew(req.type_name, req.private.unwrap_or_default());
-    let (Leased { private, renew_at, .. }, diagnostics) = rpc.finish(answer.await);
+    let (Leased { private, renew_at, .. }, diagnostics) = rpc.finish(outcome.await);
     renew_ephemeral_resource::Response {
         private: Some(private),
         renew_at: renew_at.map(convert::timestamp),
@@ -306,19 +306,19 @@ pub(super) async fn close(
     rpc: Rpc,
     req: close_ephemeral_resource::Request,
 ) -> close_ephemeral_resource::Response {
-    let answer =
+    let outcome =
         rpc.about(EPHEMERAL, &req.type_name).close(req.type_name, req.private.unwrap_or_default());
-    close_ephemeral_resource::Response { diagnostics: rpc.finish(answer.await).1 }
+    close_ephemeral_resource::Response { diagnostics: rpc.finish(outcome.await).1 }
 }
 
 pub(super) async fn plan_action(rpc: Rpc, req: plan_action::Request) -> plan_action::Response {
     let instance = rpc.about("tf_action_type", &req.action_type);
-    let answer = instance.plan_action(
+    let outcome = instance.plan_action(
         req.action_type,
         encoded(req.config),
         allows_deferral(req.client_capabilities),
     );
-    let (deferral, diagnostics) = rpc.finish(answer.await);
+    let (deferral, diagnostics) = rpc.finish(outcome.await);
     plan_action::Response { deferred: deferred(deferral), diagnostics }
 }
 
@@ -329,11 +329,11 @@ pub(super) async fn call_function(
     let arguments = req.arguments.into_iter().map(Some).map(encoded).collect();
     match rpc.about("tf_function_name", &req.name).call_function(req.name, arguments).await {
         Ok(result) => {
-            rpc.conclude(Diagnostics::new());
+            rpc.log_end(Diagnostics::new());
             call_function::Response { result: value(result), error: None }
         }
         Err(error) => {
-            rpc.conclude(Diagnostic::error("The function failed", &error.text).into());
+            rpc.log_end(Diagnostic::error("The function failed", &error.text).into());
             let function_argument = error.argument.and_then(|position| position.try_into().ok());
             call_function::Response {
                 result: None,

@@ -3,7 +3,7 @@
 mod bounds;
 mod convert;
 mod describe;
-mod exchange;
+mod incoming;
 mod methods;
 mod schema;
 mod schema_bytes;
@@ -15,18 +15,20 @@ use std::sync::Arc;
 use bytes::Bytes;
 use provider_sdk_proto::tfplugin6 as pb;
 
-use self::exchange::Exchange;
+use self::incoming::Incoming;
 pub(super) use self::schema_v5::check_pinned as check_protocol_5;
-use super::backend::{self, Backend, Protocol, Reply};
-use crate::dispatch::{Instance, Registry};
+use super::backend::{Backend, Protocol, Reply, Session};
+use crate::dispatch::{Instance, Registry, Scheduler};
 
-pub(super) struct Service {
+/// Serves what an author has added to a `Server`.
+pub(super) struct RegistryBackend {
     pub(super) registry: Arc<Registry>,
     pub(super) address: Arc<str>,
     pub(super) protocols: Vec<Protocol>,
+    pub(super) scheduler: Arc<Scheduler>,
 }
 
-impl Backend for Service {
+impl Backend for RegistryBackend {
     fn name(&self) -> &str {
         &self.registry.name
     }
@@ -44,20 +46,26 @@ impl Backend for Service {
         }
     }
 
-    fn instance(&self) -> Arc<dyn backend::Instance> {
-        let instance = Arc::new(Instance::new(Arc::clone(&self.registry)));
+    fn session(&self) -> Arc<dyn Session> {
+        let instance =
+            Arc::new(Instance::new(Arc::clone(&self.registry), Arc::clone(&self.scheduler)));
         let pinned = self.protocols.first().copied().filter(|_| self.protocols.len() == 1);
         Arc::new(Router { instance, address: Arc::clone(&self.address), pinned })
     }
 }
 
+/// Finds the function for each RPC.
 struct Router {
     instance: Arc<Instance>,
     address: Arc<str>,
     pinned: Option<Protocol>,
 }
 
-impl backend::Instance for Router {
+impl Session for Router {
+    fn stop(&self) {
+        self.instance.stop();
+    }
+
     fn call(
         self: Arc<Self>,
         protocol: Protocol,
@@ -69,11 +77,11 @@ impl backend::Instance for Router {
                 Err(schema_v5::too_old("It speaks only plugin protocol 6."))
             }
             _ => (request.and_then(|bytes| bounds::check(method, &bytes).map(|()| bytes)))
-                .map_err(exchange::unreadable),
+                .map_err(incoming::unreadable),
         };
         let is_pinned = self.pinned.is_some();
         let call =
-            Exchange::new(Arc::clone(&self.instance), &self.address, protocol, method, request);
+            Incoming::new(Arc::clone(&self.instance), &self.address, protocol, method, request);
         Some(match method {
             "GetMetadata" if protocol == Protocol::V5 => call.unary(schema_v5::metadata),
             "GetMetadata" => call.unary(schema::metadata),

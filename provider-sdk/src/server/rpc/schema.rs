@@ -7,7 +7,7 @@ use provider_sdk_proto::tfplugin6::{
     self as pb, get_functions, get_metadata, get_provider_schema, get_resource_identity_schemas,
 };
 
-use super::exchange::Rpc;
+use super::incoming::Rpc;
 use crate::dispatch::{Concept, Registry};
 use crate::provider::support::Signature;
 use crate::schema::tables::Words;
@@ -40,7 +40,7 @@ pub(super) async fn metadata(rpc: Rpc, _: get_metadata::Request) -> get_metadata
         list_resources: names(&registry.lists, |type_name| ListResourceMetadata { type_name }),
         actions: names(&registry.actions, |type_name| ActionMetadata { type_name }),
         functions: names(&registry.functions, |name| FunctionMetadata { name }),
-        diagnostics: rpc.conclude(Diagnostics::new()),
+        diagnostics: rpc.log_end(Diagnostics::new()),
     }
 }
 
@@ -59,7 +59,7 @@ pub(super) async fn identity_schemas(
         identity_schemas: by_name(
             entries.filter_map(|e| Some((e.name.clone(), identity(e.resource())?))),
         ),
-        diagnostics: rpc.conclude(Diagnostics::new()),
+        diagnostics: rpc.log_end(Diagnostics::new()),
     }
 }
 

@@ -10,7 +10,7 @@ use prost::Message;
 use prost::encoding::{bytes, message, string};
 use provider_sdk_proto::tfplugin6::get_provider_schema;
 
-use super::exchange::Rpc;
+use super::incoming::Rpc;
 use super::schema::{self, Flags};
 use crate::dispatch::Registry;
 use crate::schema::Schema;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use provider_sdk_proto::{tfplugin5 as v5, tfplugin6 as v6};
 
-use super::exchange::Rpc;
+use super::incoming::Rpc;
 use super::schema;
 use crate::dispatch::Registry;
 use crate::value::Diagnostic;

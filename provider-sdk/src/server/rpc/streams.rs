@@ -6,7 +6,7 @@ use provider_sdk_proto::tfplugin6::{invoke_action, list_resource};
 use tokio::sync::mpsc;
 
 use super::convert::{encoded, identity, value};
-use super::exchange::{BACKLOG, Rpc, encode};
+use super::incoming::{BACKLOG, Rpc, encode};
 use crate::dispatch::{ListRequest, Listed};
 
 pub(super) async fn invoke_action(
@@ -56,11 +56,11 @@ async fn relay<T, A>(
     events: &mpsc::Sender<Bytes>,
 ) -> A {
     tokio::pin!(call);
-    let answer = loop {
+    let outcome = loop {
         // Taking room first keeps `call` able to see a stop while Terraform is behind.
         let next = async { Some((events.reserve().await.ok()?, items.recv().await?)) };
         tokio::select! {
-            answer = &mut call => break answer,
+            outcome = &mut call => break outcome,
             Some((room, item)) = next => room.send(event(item)),
         }
     };
@@ -68,5 +68,5 @@ async fn relay<T, A>(
     while let Ok(item) = items.try_recv() {
         let _ = events.send(event(item)).await;
     }
-    answer
+    outcome
 }

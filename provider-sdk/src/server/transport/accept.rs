@@ -3,26 +3,32 @@
 use std::time::Duration;
 
 use tokio::io::BufReader;
+use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
-use super::grpc::Service;
+use super::grpc::GrpcService;
 use super::listener::{Connection, Listener};
 
 /// As long as Terraform waits for a plugin to start.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// Serves each connection with the result of `service`, until `stop` completes.
+/// Serves each connection with the result of `service`, until `stop` completes. Returns the
+/// connections that are still open, which close when they are dropped.
 pub(super) async fn until(
     stop: impl Future,
     listener: Listener,
     tls: Option<TlsAcceptor>,
-    service: impl Fn() -> Service,
-) {
+    service: impl Fn() -> GrpcService,
+) -> JoinSet<()> {
+    let mut connections = JoinSet::new();
     let accept = async {
         loop {
             match listener.accept().await {
-                Ok(connection) => drop(tokio::spawn(serve(connection, tls.clone(), service()))),
+                Ok(connection) => {
+                    while connections.try_join_next().is_some() {}
+                    connections.spawn(serve(connection, tls.clone(), service()));
+                }
                 Err(error) => {
                     tracing::warn!(%error, "Could not accept a connection");
                     // A shortage of file descriptors passes; retrying at once would only spin.
@@ -35,9 +41,10 @@ pub(super) async fn until(
         _ = stop => {}
         _ = accept => {}
     }
+    connections
 }
 
-async fn serve(mut connection: Connection, tls: Option<TlsAcceptor>, service: Service) {
+async fn serve(mut connection: Connection, tls: Option<TlsAcceptor>, service: GrpcService) {
     if let Some(tls) = tls {
         // rustls alone would read 4 KiB at a time.
         let buffered = BufReader::with_capacity(32 << 10, connection);

@@ -1,16 +1,16 @@
 //! A server that Terraform attaches to instead of launching it.
 
-use std::sync::{Arc, mpsc};
-use std::thread::{self, JoinHandle};
+use std::sync::Arc;
 use std::{fmt, io, process};
 
 use serde_json::json;
-use tokio::sync::oneshot;
+use tokio::runtime::Runtime;
 
 use super::accept;
-use super::grpc::Service;
+use super::grpc::GrpcService;
 use super::listener::{Endpoint, Listener};
-use crate::dispatch::threads;
+use super::shutdown::shut_down;
+use crate::dispatch::server_runtime;
 use crate::server::backend::Backend;
 use crate::server::log::Capture;
 
@@ -18,51 +18,52 @@ use crate::server::log::Capture;
 ///
 /// Terraform finds it through the variable `TF_REATTACH_PROVIDERS`. Each connection gets its own
 /// instance of the provider, as if Terraform had launched a process for it. Any number of servers
-/// can run at once. Dropping one stops it and removes its socket.
+/// can run at once. Dropping one stops it, removes its socket and drops its clients.
 pub struct DebugServer {
-    backend: Arc<dyn Backend>,
-    endpoint: Endpoint,
+    name: String,
+    address: String,
+    reattach: String,
     log: Capture,
-    /// The thread ends when the sender is dropped.
-    running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
+    /// `None` once it is being dropped.
+    running: Option<(Runtime, Arc<dyn Backend>)>,
 }
 
 impl DebugServer {
     pub(crate) fn start(backend: Arc<dyn Backend>) -> io::Result<DebugServer> {
         let log = Capture::default();
-        let dispatch = log.dispatch(backend.name());
-        let (stop, stopped) = oneshot::channel();
-        let (report, listening) = mpsc::channel();
-        let served = backend.clone();
-        // The runtime lives on this thread alone, because the caller may be inside another.
-        let thread = thread::Builder::new().name("provider-server".into()).spawn(move || {
-            let _log = tracing::dispatcher::set_default(&dispatch);
-            let outcome = threads::runtime().and_then(|runtime| {
-                let outcome = runtime.block_on(async {
-                    let listener = Listener::bind()?;
-                    let _ = report.send(Ok(listener.endpoint.clone()));
-                    accept::until(stopped, listener, None, || Service::new(&served)).await;
-                    Ok(())
-                });
-                runtime.shutdown_background();
-                outcome
-            });
-            if let Err(error) = outcome {
-                let _ = report.send(Err(error));
+        let runtime =
+            tracing::dispatcher::with_default(&log.dispatch(backend.name()), server_runtime)?;
+        let entered = runtime.enter();
+        let listener = Listener::bind();
+        drop(entered);
+        let listener = match listener {
+            Ok(listener) => listener,
+            Err(error) => {
+                shut_down(runtime, backend);
+                return Err(error);
             }
-        })?;
-        let endpoint = listening.recv().map_err(io::Error::other)??;
-        Ok(Self { backend, endpoint, log, running: Some((stop, thread)) })
+        };
+        let reattach = reattach(&*backend, &listener.endpoint).to_string();
+        let served = Arc::clone(&backend);
+        let service = move || GrpcService::new(&*served);
+        runtime.spawn(accept::until(std::future::pending::<()>(), listener, None, service));
+        Ok(Self {
+            name: backend.name().to_owned(),
+            address: backend.address().to_owned(),
+            reattach,
+            log,
+            running: Some((runtime, backend)),
+        })
     }
 
     /// The provider's type name, such as `files`.
     pub fn name(&self) -> &str {
-        self.backend.name()
+        &self.name
     }
 
     /// The provider's registry address, such as `registry.terraform.io/hashicorp/files`.
     pub fn address(&self) -> &str {
-        self.backend.address()
+        &self.address
     }
 
     /// The JSON object that tells Terraform how to reach this server, on its highest protocol.
@@ -70,7 +71,7 @@ impl DebugServer {
     /// `TF_REATTACH_PROVIDERS` holds a JSON object with one such value for each provider, under
     /// that provider's [address](Self::address).
     pub fn reattach(&self) -> String {
-        reattach(&*self.backend, &self.endpoint).to_string()
+        self.reattach.clone()
     }
 
     /// What this server has logged since the last call, from the debug level up, as readable text.
@@ -83,9 +84,8 @@ impl DebugServer {
 
 impl Drop for DebugServer {
     fn drop(&mut self) {
-        if let Some((stop, thread)) = self.running.take() {
-            drop(stop);
-            let _ = thread.join();
+        if let Some((runtime, backend)) = self.running.take() {
+            shut_down(runtime, backend);
         }
     }
 }
@@ -94,7 +94,7 @@ impl fmt::Debug for DebugServer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("DebugServer")
             .field("address", &self.address())
-            .field("endpoint", &self.endpoint.address)
+            .field("reattach", &self.reattach)
             .finish_non_exhaustive()
     }
 }

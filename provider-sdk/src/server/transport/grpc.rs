@@ -1,173 +1,141 @@
-//! gRPC over one HTTP/2 connection. Messages pass through as bytes.
+//! gRPC over one connection. Messages pass through as bytes.
 
-use std::future::poll_fn;
-use std::io::Cursor;
+use std::convert::Infallible;
+use std::pin::Pin;
 use std::sync::Arc;
 
-use bytes::buf::Chain;
-use bytes::{Buf, Bytes, BytesMut};
-use h2::server::SendResponse;
-use h2::{Reason, RecvStream, SendStream};
-use http::header::{CONTENT_TYPE, HeaderName, HeaderValue};
-use http::{HeaderMap, Request, Response};
-use tokio::sync::{Notify, mpsc};
+use bytes::Bytes;
+use hyper::body::Incoming;
+use hyper::server::conn::http2;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioExecutor, TokioIo};
+use provider_sdk_proto::BytesCodec;
+use tokio::sync::Notify;
+use tokio_stream::wrappers::ReceiverStream;
+use tokio_stream::{Stream, StreamExt};
+use tonic::body::Body;
+use tonic::server::{Grpc, StreamingService};
+use tonic::{Code, Status, Streaming};
 
 use super::listener::Connection;
-use crate::server::backend::{Backend, Instance, Protocol, Reply};
+use crate::server::backend::{Backend, Protocol, Reply, Session};
 
-/// The largest request, in bytes; the same as in Go providers.
+/// The largest request, in bytes; the same as in Go providers. Replies have no limit but gRPC's
+/// own: refusing one could lose the state of an object that now exists.
 pub(super) const MAX_REQUEST: usize = 256 << 20;
 
-/// Before each message stand a byte that says whether it is compressed, and its length.
-const PREFIX: usize = 5;
+type Messages = Pin<Box<dyn Stream<Item = Result<Bytes, Status>> + Send>>;
 
-const STATUS: HeaderName = HeaderName::from_static("grpc-status");
-const OK: HeaderValue = HeaderValue::from_static("0");
-const UNIMPLEMENTED: HeaderValue = HeaderValue::from_static("12");
-
-/// A message behind its prefix.
-type Framed = Chain<Cursor<[u8; PREFIX]>, Bytes>;
-
-/// Answers the calls of a connection.
+/// Hands the calls of a connection to a session. Clones share the session.
 #[derive(Clone)]
-pub(super) struct Service {
-    backend: Arc<dyn Backend>,
-    instance: Arc<dyn Instance>,
+pub(super) struct GrpcService {
+    protocols: Arc<[Protocol]>,
+    pub(super) session: Arc<dyn Session>,
     /// Notified when the client asks the process to end.
     pub(super) shutdown: Arc<Notify>,
 }
 
-impl Service {
-    /// Starts an instance of the provider, which clones of the service share.
-    pub(super) fn new(backend: &Arc<dyn Backend>) -> Self {
-        Self { backend: backend.clone(), instance: backend.instance(), shutdown: Arc::default() }
+impl GrpcService {
+    pub(super) fn new(backend: &dyn Backend) -> Self {
+        let protocols = backend.protocols().into();
+        Self { protocols, session: backend.session(), shutdown: Arc::default() }
     }
 
-    pub(super) async fn serve(self, connection: Connection) -> Result<(), h2::Error> {
-        let mut connection = h2::server::Builder::new()
+    pub(super) async fn serve(self, connection: Connection) -> hyper::Result<()> {
+        let answer = |request| {
+            let service = self.clone();
+            async { Ok::<_, Infallible>(service.answer(request).await) }
+        };
+        http2::Builder::new(TokioExecutor::new())
             // Terraform's `-parallelism` is the only limit, and it may cancel all calls at once.
+            .max_concurrent_streams(None)
             .max_pending_accept_reset_streams(usize::MAX)
             // Requests are read as they arrive, so wide windows cost no memory.
-            .initial_window_size(16 << 20)
+            .initial_stream_window_size(16 << 20)
             .initial_connection_window_size(64 << 20)
             .max_frame_size(1 << 20)
-            .max_header_list_size(16 << 10)
-            .handshake(connection)
-            .await?;
-        while let Some((request, response)) = connection.accept().await.transpose()? {
-            tokio::spawn(self.clone().answer(request, response));
-        }
-        Ok(())
+            .auto_date_header(false)
+            .serve_connection(TokioIo::new(connection), service_fn(answer))
+            .await
     }
 
-    /// An error means that the client no longer listens, and drops the call.
-    async fn answer(
-        self,
-        request: Request<RecvStream>,
-        mut response: SendResponse<Framed>,
-    ) -> Result<(), h2::Error> {
-        let mut head = Response::new(());
-        head.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
-        let mut body = match self.call(request).await {
-            // The head waits for the message, so that they leave in one write with the trailers.
-            Some(Reply::One(reply)) => {
-                let message = tokio::select! {
-                    biased;
-                    message = reply => message,
-                    reset = poll_fn(|cx| response.poll_reset(cx)) => return Err(reset?.into()),
-                };
-                let mut body = response.send_response(head, false)?;
-                body.send_data(frame(message)?, false)?;
-                body
-            }
-            Some(Reply::Many(messages)) => {
-                stream(messages, response.send_response(head, false)?).await?
-            }
-            None => {
-                let reason = HeaderValue::from_static("this provider has no such RPC");
-                head.headers_mut().insert(STATUS, UNIMPLEMENTED);
-                head.headers_mut().insert("grpc-message", reason);
-                return response.send_response(head, true).map(drop);
-            }
+    async fn answer(self, request: hyper::Request<Incoming>) -> hyper::Response<Body> {
+        let target = match request.uri().path().rsplit_once('/') {
+            Some(("/tfplugin6.Provider", method)) => self.provider_method(Protocol::V6, method),
+            Some(("/tfplugin5.Provider", method)) => self.provider_method(Protocol::V5, method),
+            Some(("/plugin.GRPCController", "Shutdown")) => Some(Target::Shutdown(self.shutdown)),
+            _ => None,
         };
-        body.send_trailers(HeaderMap::from_iter([(STATUS, OK)]))
+        let Some(target) = target else { return no_such_rpc().into_http() };
+        // To tonic every RPC is a stream, which leaves it to us what a faulty request is told.
+        Grpc::new(BytesCodec)
+            .max_decoding_message_size(MAX_REQUEST)
+            .streaming(target, request)
+            .await
     }
 
-    /// Gives `None` if there is no such RPC.
-    async fn call(self, request: Request<RecvStream>) -> Option<Reply> {
-        let (head, body) = request.into_parts();
-        let (protocol, method) = match head.uri.path().rsplit_once('/')? {
-            ("/tfplugin6.Provider", method) => (Protocol::V6, method),
-            ("/tfplugin5.Provider", method) => (Protocol::V5, method),
-            ("/plugin.GRPCController", "Shutdown") => {
-                self.shutdown.notify_one();
-                return Some(Reply::One(Box::pin(async { Bytes::new() })));
-            }
-            _ => return None,
-        };
-        if !self.backend.protocols().contains(&protocol) {
-            return None;
-        }
-        self.instance.call(protocol, method, receive(body).await)
+    fn provider_method(self, protocol: Protocol, method: &str) -> Option<Target> {
+        let Self { protocols, session, .. } = self;
+        protocols.contains(&protocol).then(|| Target::Provider {
+            session,
+            protocol,
+            method: method.to_owned(),
+        })
     }
+}
+
+/// What a request's path names.
+#[derive(Clone)]
+enum Target {
+    Provider { session: Arc<dyn Session>, protocol: Protocol, method: String },
+    Shutdown(Arc<Notify>),
+}
+
+impl StreamingService<Bytes> for Target {
+    type Response = Bytes;
+    type ResponseStream = Messages;
+    type Future = Pin<Box<dyn Future<Output = Result<tonic::Response<Messages>, Status>> + Send>>;
+
+    fn call(&mut self, request: tonic::Request<Streaming<Bytes>>) -> Self::Future {
+        let target = self.clone();
+        Box::pin(async { target.reply(request.into_inner()).await.map(tonic::Response::new) })
+    }
+}
+
+impl Target {
+    async fn reply(self, request: Streaming<Bytes>) -> Result<Messages, Status> {
+        let request = only_message(request).await;
+        let message = match self {
+            Self::Shutdown(shutdown) => {
+                shutdown.notify_one();
+                Bytes::new()
+            }
+            Self::Provider { session, protocol, method } => {
+                match session.call(protocol, &method, request).ok_or_else(no_such_rpc)? {
+                    Reply::Unary(message) => message.await,
+                    Reply::Stream(events) => {
+                        return Ok(Box::pin(ReceiverStream::new(events).map(Ok)));
+                    }
+                }
+            }
+        };
+        Ok(Box::pin(tokio_stream::once(Ok(message))))
+    }
+}
+
+fn no_such_rpc() -> Status {
+    Status::unimplemented("this provider has no such RPC")
 }
 
 /// Reads a request's one message. One that is too large is refused by its length prefix.
-async fn receive(mut body: RecvStream) -> Result<Bytes, String> {
-    let malformed = |how: &str| format!("the request is cut short or malformed: {how}");
-    let not_one = || "the request does not hold exactly one message".to_owned();
-    let (mut received, mut size) = (BytesMut::new(), None);
-    while let Some(chunk) = body.data().await {
-        let chunk = chunk.map_err(|error| malformed(&error.to_string()))?;
-        // This fails only for more than was received.
-        let _ = body.flow_control().release_capacity(chunk.len());
-        received.extend_from_slice(&chunk);
-        if let (None, Some(mut prefix)) = (size, received.get(..PREFIX)) {
-            let (is_compressed, length) = (prefix.get_u8() != 0, prefix.get_u32() as usize);
-            if is_compressed {
-                return Err(malformed("it is compressed"));
-            }
-            if length > MAX_REQUEST {
-                return Err(format!("the request is over the limit of {} MiB", MAX_REQUEST >> 20));
-            }
-            received.reserve((PREFIX + length).saturating_sub(received.len()));
-            size = Some(PREFIX + length);
-        }
-        if size.is_some_and(|size| received.len() > size) {
-            return Err(not_one());
-        }
-    }
-    match size == Some(received.len()) {
-        true => Ok(received.freeze().slice(PREFIX..)),
-        false if received.is_empty() => Err(not_one()),
-        false => Err(malformed("it ends before its message does")),
-    }
-}
-
-/// Sends each message once the client has room, so that a slow client holds the provider up.
-async fn stream(
-    mut messages: mpsc::Receiver<Bytes>,
-    mut body: SendStream<Framed>,
-) -> Result<SendStream<Framed>, h2::Error> {
-    loop {
-        let message = tokio::select! {
-            biased;
-            reset = poll_fn(|cx| body.poll_reset(cx)) => return Err(reset?.into()),
-            message = messages.recv() => message,
-        };
-        let Some(message) = message else { return Ok(body) };
-        body.reserve_capacity(1);
-        while body.capacity() == 0 {
-            poll_fn(|cx| body.poll_capacity(cx)).await.ok_or(Reason::CANCEL)??;
-        }
-        body.send_data(frame(message)?, false)?;
-    }
-}
-
-/// Replies have no limit but gRPC's own: refusing one could lose the state of an object that now
-/// exists.
-fn frame(message: Bytes) -> Result<Framed, h2::Error> {
-    let length = u32::try_from(message.len()).map_err(|_| Reason::INTERNAL_ERROR)?;
-    let [a, b, c, d] = length.to_be_bytes();
-    Ok(Cursor::new([0, a, b, c, d]).chain(message))
+async fn only_message(mut request: Streaming<Bytes>) -> Result<Bytes, String> {
+    let reason = |status: Status| match status.code() {
+        Code::OutOfRange => format!("the request is over the limit of {} MiB", MAX_REQUEST >> 20),
+        _ => format!("the request is cut short or malformed: {}", status.message()),
+    };
+    let first = request.message().await.map_err(reason)?;
+    let second = request.message().await.map_err(reason)?;
+    first
+        .filter(|_| second.is_none())
+        .ok_or_else(|| "the request does not hold exactly one message".to_owned())
 }

@@ -7,25 +7,31 @@ use std::io::{self, Write};
 use std::pin::Pin;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use serde_json::Value;
-#[cfg(windows)]
-use tokio::signal::windows::ctrl_c as interrupts;
+use tokio::runtime::Runtime;
+use tokio::time::timeout;
 
 use super::cookie::has_cookie;
-use super::grpc::Service;
+use super::grpc::GrpcService;
 use super::listener::{Endpoint, Listener};
+use super::shutdown::shut_down;
+use super::signals::{Signal, Signals, orphaned};
 use super::tls::Tls;
-use super::{accept, debug, stdout};
-use crate::dispatch::threads;
-use crate::server::backend::{Backend, Protocol};
+use super::{accept, debug, stdio};
+use crate::dispatch::server_runtime;
+use crate::server::backend::{Backend, Protocol, Session};
 use crate::server::log;
+
+/// How long Terraform has to take the reply to Shutdown and hang up.
+const HANG_UP_TIMEOUT: Duration = Duration::from_millis(100);
 
 /// Serves `backend` as this process's provider, and returns when the process should end.
 pub(crate) fn serve(backend: Arc<dyn Backend>) -> ExitCode {
-    let name = backend.name();
+    let name = backend.name().to_owned();
     let is_debug = |argument: OsString| argument == "-debug" || argument == "--debug";
     let debugging = env::args_os().skip(1).any(is_debug);
     if !debugging && !has_cookie() {
@@ -37,50 +43,76 @@ pub(crate) fn serve(backend: Arc<dyn Backend>) -> ExitCode {
         return ExitCode::FAILURE;
     }
 
-    log::install(name);
-    let Err(error) = run(backend.clone(), debugging) else { return ExitCode::SUCCESS };
+    log::install(&name);
+    let Err(error) = run(backend, debugging) else { return ExitCode::SUCCESS };
     let message = format!("The provider \"{name}\" could not start: {error}");
     eprintln!("{message}");
     if !debugging {
         // Terraform hides stderr, but quotes a line that is no handshake.
-        let _ = stdout::write_handshake(&message);
+        let _ = stdio::write_handshake(&message);
     }
     ExitCode::FAILURE
 }
 
 fn run(backend: Arc<dyn Backend>, debugging: bool) -> Result<(), Box<dyn Error>> {
-    let runtime = threads::runtime()?;
-    let context = runtime.enter();
-    let serving = if debugging { start_debug(backend)? } else { start_plugin(&backend)? };
-    drop(context);
-    Ok(threads::serve(runtime, serving)?)
+    let runtime = server_runtime()?;
+    let outcome = serve_on(&runtime, &backend, debugging);
+    shut_down(runtime, backend);
+    outcome
+}
+
+fn serve_on(
+    runtime: &Runtime,
+    backend: &Arc<dyn Backend>,
+    debugging: bool,
+) -> Result<(), Box<dyn Error>> {
+    let _entered = runtime.enter();
+    let serving = if debugging { start_debug(backend.clone())? } else { start_plugin(&**backend)? };
+    // `Runtime::block_on` would panic under `#[tokio::main]`.
+    Ok(pollster::block_on(runtime.spawn(serving))?)
 }
 
 /// Serves the clients of a listener, until the process should end.
 type Serving = Pin<Box<dyn Future<Output = ()> + Send>>;
 
-fn start_plugin(backend: &Arc<dyn Backend>) -> Result<Serving, Box<dyn Error>> {
-    // Ctrl-C reaches the whole process group; Terraform cancels calls through StopProvider.
-    let ignored = interrupts()?;
+fn start_plugin(backend: &dyn Backend) -> Result<Serving, Box<dyn Error>> {
+    let signals = Signals::catch()?;
+    let orphaned = orphaned();
     let client = env::var_os("PLUGIN_CLIENT_CERT").filter(|pem| !pem.is_empty());
     let tls = client.map(|pem| Tls::admitting(pem.as_encoded_bytes())).transpose()?;
     let listener = Listener::bind()?;
     let wanted = env::var("PLUGIN_PROTOCOL_VERSIONS").unwrap_or_default();
     let protocol = choose_protocol(backend.protocols(), &wanted);
-    stdout::write_handshake(&handshake(protocol, &listener.endpoint, tls.as_ref()))?;
+    stdio::write_handshake(&handshake(protocol, &listener.endpoint, tls.as_ref()))?;
 
-    let service = Service::new(backend);
+    let service = GrpcService::new(backend);
     let acceptor = tls.map(|tls| tls.acceptor);
     Ok(Box::pin(async move {
-        accept::until(service.shutdown.notified(), listener, acceptor, || service.clone()).await;
-        // Lets the connection's task send the reply to Shutdown.
-        tokio::task::yield_now().await;
-        drop(ignored);
+        let end = async {
+            tokio::select! {
+                () = service.shutdown.notified() => {}
+                () = orphaned => {}
+                () = outlive(signals, &*service.session) => {}
+            }
+        };
+        let connections = accept::until(end, listener, acceptor, || service.clone()).await;
+        let _ = timeout(HANG_UP_TIMEOUT, connections.join_all()).await;
     }))
 }
 
+/// Signals often go to the whole process group. Terraform then stops in good order, and needs the
+/// provider to tell it which objects exist. So no signal ends a launched provider.
+async fn outlive(mut signals: Signals, session: &dyn Session) {
+    loop {
+        // After Ctrl-C, it is for Terraform to send StopProvider.
+        if signals.next().await == Signal::Terminate {
+            session.stop();
+        }
+    }
+}
+
 fn start_debug(backend: Arc<dyn Backend>) -> Result<Serving, Box<dyn Error>> {
-    let mut interrupts = interrupts()?;
+    let mut signals = Signals::catch()?;
     let listener = Listener::bind()?;
     let entry = debug::reattach(&*backend, &listener.endpoint);
     let providers: Value = addresses(&*backend).map(|address| (address, entry.clone())).collect();
@@ -89,7 +121,7 @@ fn start_debug(backend: Arc<dyn Backend>) -> Result<Serving, Box<dyn Error>> {
     eprintln!("Serving until Ctrl-C. Export this variable where you run Terraform or OpenTofu:");
     writeln!(io::stdout(), "TF_REATTACH_PROVIDERS='{providers}'")?;
     Ok(Box::pin(async move {
-        accept::until(interrupts.recv(), listener, None, || Service::new(&backend)).await;
+        accept::until(signals.next(), listener, None, || GrpcService::new(&*backend)).await;
     }))
 }
 
@@ -114,9 +146,4 @@ pub(super) fn handshake(protocol: Protocol, endpoint: &Endpoint, tls: Option<&Tl
     let Endpoint { network, address } = endpoint;
     let certificate = tls.map(|tls| STANDARD_NO_PAD.encode(&tls.certificate)).unwrap_or_default();
     format!("1|{}|{network}|{address}|grpc|{certificate}", protocol as u8)
-}
-
-#[cfg(unix)]
-fn interrupts() -> io::Result<tokio::signal::unix::Signal> {
-    tokio::signal::unix::signal(tokio::signal::unix::SignalKind::interrupt())
 }

@@ -6,7 +6,11 @@ mod debug;
 mod grpc;
 mod launch;
 mod listener;
-mod stdout;
+#[cfg(unix)]
+mod relay;
+mod shutdown;
+mod signals;
+mod stdio;
 #[cfg(test)]
 mod tests;
 mod tls;

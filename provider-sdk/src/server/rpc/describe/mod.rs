@@ -6,13 +6,13 @@ mod terraform;
 
 use serde_json::{Value as Json, json};
 
-use super::{Service, schema};
+use super::{RegistryBackend, schema};
 use crate::server::Protocol;
 
 /// Raised only for a change that an older reader would misread; new keys need none.
 const FORMAT_VERSION: u32 = 1;
 
-impl Service {
+impl RegistryBackend {
     pub(in crate::server) fn describe(&self) -> String {
         let all = schema::all_schemas(&self.registry);
         let needs_v6 = terraform::has_nested_attribute(&all);

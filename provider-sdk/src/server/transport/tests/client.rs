@@ -4,10 +4,12 @@ use std::error::Error;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use h2::SendStream;
-use h2::client::{ResponseFuture, SendRequest};
-use http::Request;
+use http_body_util::StreamBody;
+use hyper::body::Frame;
+use hyper::client::conn::http2::{self, SendRequest};
+use hyper_util::rt::{TokioExecutor, TokioIo};
 use p521::ecdsa::signature::Signer as _;
+use provider_sdk_proto::BytesCodec;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use rustls::sign::{CertifiedKey, Signer, SigningKey, SingleCertAndKey};
@@ -15,6 +17,9 @@ use rustls::{
     ClientConfig, RootCertStore, SignatureAlgorithm, SignatureScheme, SupportedProtocolVersion,
 };
 use tokio_rustls::TlsConnector;
+use tokio_stream::{Stream, StreamExt};
+use tonic::body::Body;
+use tonic::{Status, Streaming};
 
 use crate::server::transport::listener::{Connection, Endpoint};
 use crate::server::transport::tls::crypto_provider;
@@ -70,13 +75,8 @@ pub async fn dial(endpoint: &Endpoint) -> Connection {
     }
 }
 
-/// `message` with gRPC's prefix.
-pub fn frame(message: &[u8]) -> Bytes {
-    [&[0][..], &(message.len() as u32).to_be_bytes(), message].concat().into()
-}
-
 #[derive(Clone)]
-pub struct Client(SendRequest<Bytes>);
+pub struct Client(SendRequest<Body>);
 
 impl Client {
     pub async fn plain(endpoint: &Endpoint) -> Result<Self> {
@@ -106,53 +106,65 @@ impl Client {
     }
 
     async fn over(connection: Connection) -> Result<Self> {
-        // h2 limits unread small frames by the size of this window.
-        let (requests, connection) = h2::client::Builder::new()
-            .initial_connection_window_size(8 << 20)
-            .handshake(connection)
+        let (requests, connection) = http2::Builder::new(TokioExecutor::new())
+            .initial_max_send_streams(usize::MAX)
+            .handshake(TokioIo::new(connection))
             .await?;
         tokio::spawn(connection);
         Ok(Self(requests))
     }
 
-    /// Starts a call, and leaves its body to the caller.
-    pub async fn open(&self, path: &str) -> Result<(ResponseFuture, SendStream<Bytes>)> {
-        let request = Request::post(format!("http://localhost{path}"))
-            .header("content-type", "application/grpc")
-            .body(())?;
-        Ok(self.0.clone().ready().await?.send_request(request, false)?)
+    /// Starts a call that sends any number of messages.
+    pub async fn open(
+        &self,
+        path: &str,
+        messages: impl Stream<Item = Bytes> + Send + 'static,
+    ) -> Result<Streaming<Bytes>> {
+        self.open_with(path, messages, |body| body).await
     }
 
-    /// Sends `body` as it is, and gives the reply's messages.
-    pub async fn send(&self, path: &str, body: Bytes) -> Result<Vec<String>> {
-        let (response, mut request) = self.open(path).await?;
-        request.send_data(body, true)?;
-        messages(response).await
+    /// Sends `bytes` in the place of a body that gRPC has framed. The body ends only if `ends`.
+    pub async fn send_malformed(&self, bytes: &'static [u8], ends: bool) -> Result<Vec<String>> {
+        let malformed = move |_| {
+            let chunk = tokio_stream::once(Ok::<_, Status>(Frame::data(Bytes::from_static(bytes))));
+            let rest = tokio_stream::pending().take(usize::from(!ends));
+            Body::new(StreamBody::new(chunk.chain(rest)))
+        };
+        let path = "/tfplugin6.Provider/Echo";
+        texts(self.open_with(path, tokio_stream::empty(), malformed).await?).await
+    }
+
+    async fn open_with(
+        &self,
+        path: &str,
+        messages: impl Stream<Item = Bytes> + Send + 'static,
+        change_body: impl Fn(Body) -> Body,
+    ) -> Result<Streaming<Bytes>> {
+        let send =
+            |request: hyper::Request<Body>| self.0.clone().send_request(request.map(&change_body));
+        let origin = "http://localhost".parse()?;
+        let mut client = tonic::client::Grpc::with_origin(tower::service_fn(send), origin)
+            .max_decoding_message_size(usize::MAX);
+        let reply =
+            client.streaming(tonic::Request::new(messages), path.parse()?, BytesCodec).await;
+        Ok(reply.map_err(|status| format!("{:?}", status.code()))?.into_inner())
+    }
+
+    /// Sends `messages`, and gives the reply's.
+    pub async fn send(&self, path: &str, messages: &[&str]) -> Result<Vec<String>> {
+        let messages: Vec<Bytes> = messages.iter().map(|&text| text.to_owned().into()).collect();
+        texts(self.open(path, tokio_stream::iter(messages)).await?).await
     }
 
     pub async fn call(&self, method: &str, message: &str) -> Result<Vec<String>> {
-        self.send(&format!("/tfplugin6.Provider/{method}"), frame(message.as_bytes())).await
+        self.send(&format!("/tfplugin6.Provider/{method}"), &[message]).await
     }
 }
 
-/// The messages of a reply, or its status if that is not 0.
-pub async fn messages(response: ResponseFuture) -> Result<Vec<String>> {
-    let (head, mut body) = response.await?.into_parts();
-    assert_eq!(head.headers["content-type"], "application/grpc");
-    if let Some(status) = head.headers.get("grpc-status") {
-        return Err(format!("status {}", status.to_str()?).into());
+async fn texts(mut reply: Streaming<Bytes>) -> Result<Vec<String>> {
+    let mut texts = Vec::new();
+    while let Some(message) = reply.message().await? {
+        texts.push(String::from_utf8(message.into())?);
     }
-    let mut bytes = Vec::new();
-    while let Some(chunk) = body.data().await.transpose()? {
-        body.flow_control().release_capacity(chunk.len())?;
-        bytes.extend_from_slice(&chunk);
-    }
-    assert_eq!(body.trailers().await?.unwrap()["grpc-status"], "0");
-    let (mut messages, mut rest) = (Vec::new(), &bytes[..]);
-    while let Some(([_, length @ ..], tail)) = rest.split_first_chunk::<5>() {
-        let message;
-        (message, rest) = tail.split_at(u32::from_be_bytes(*length) as usize);
-        messages.push(str::from_utf8(message)?.to_owned());
-    }
-    Ok(messages)
+    Ok(texts)
 }

@@ -9,14 +9,15 @@ use rustls::sign::CertifiedKey;
 use rustls::version::{TLS12, TLS13};
 use tokio::sync::{Barrier, Notify, mpsc};
 use tokio::task::{JoinHandle, JoinSet};
+use tokio_stream::{once, pending};
 
-use super::grpc::{MAX_REQUEST, Service};
+use super::grpc::GrpcService;
 use super::listener::{Endpoint, Listener};
 use super::tls::{Tls, crypto_provider};
 use super::{DebugServer, accept, launch};
 use crate::server::backend::Protocol::{V5, V6};
-use crate::server::backend::{Backend, Instance, Protocol, Reply};
-use client::{CERTIFICATE, Client, P521Key, dial, frame, messages};
+use crate::server::backend::{Backend, Protocol, Reply, Session};
+use client::{CERTIFICATE, Client, P521Key, dial};
 
 const CROWD: usize = 1200;
 const SHUTDOWN: &str = "/plugin.GRPCController/Shutdown";
@@ -36,19 +37,21 @@ impl Backend for Fake {
         self.0
     }
 
-    fn instance(&self) -> Arc<dyn Instance> {
+    fn session(&self) -> Arc<dyn Session> {
         let crowd = Barrier::new(CROWD);
-        Arc::new(FakeInstance { calls: AtomicUsize::new(0), crowd, cancelled: Notify::new() })
+        Arc::new(FakeSession { calls: AtomicUsize::new(0), crowd, cancelled: Notify::new() })
     }
 }
 
-struct FakeInstance {
+struct FakeSession {
     calls: AtomicUsize,
     crowd: Barrier,
     cancelled: Notify,
 }
 
-impl Instance for FakeInstance {
+impl Session for FakeSession {
+    fn stop(&self) {}
+
     fn call(
         self: Arc<Self>,
         protocol: Protocol,
@@ -57,7 +60,7 @@ impl Instance for FakeInstance {
     ) -> Option<Reply> {
         let calls = self.calls.fetch_add(1, Ordering::Relaxed) + 1;
         let request = request.unwrap_or_else(Bytes::from);
-        let at_once = |reply: Bytes| Reply::One(Box::pin(async { reply }));
+        let at_once = |reply: Bytes| Reply::Unary(Box::pin(async { reply }));
         let (sender, replies) = mpsc::channel(2);
         Some(match method {
             "Echo" => at_once(request),
@@ -65,13 +68,13 @@ impl Instance for FakeInstance {
                 tracing::debug!(target: "fake", calls, "counted {request:?}");
                 at_once(format!("{protocol:?} {calls}").into())
             }
-            "Gather" => Reply::One(Box::pin(async move {
+            "Gather" => Reply::Unary(Box::pin(async move {
                 self.crowd.wait().await;
                 request
             })),
             "Twice" => {
                 (0..2).for_each(|_| sender.try_send(request.clone()).unwrap());
-                Reply::Many(replies)
+                Reply::Stream(replies)
             }
             "Endless" => {
                 sender.try_send(request).unwrap();
@@ -79,9 +82,9 @@ impl Instance for FakeInstance {
                     sender.closed().await;
                     self.cancelled.notify_one();
                 });
-                Reply::Many(replies)
+                Reply::Stream(replies)
             }
-            "AwaitCancel" => Reply::One(Box::pin(async move {
+            "AwaitCancel" => Reply::Unary(Box::pin(async move {
                 self.cancelled.notified().await;
                 request
             })),
@@ -93,9 +96,10 @@ impl Instance for FakeInstance {
 /// Serves one instance until Shutdown.
 fn start(listener: Listener, tls: Option<&Tls>) -> (Endpoint, JoinHandle<()>) {
     let (endpoint, tls) = (listener.endpoint.clone(), tls.map(|tls| tls.acceptor.clone()));
-    let service = Service::new(&(Arc::new(Fake(&[V5, V6])) as _));
+    let service = GrpcService::new(&Fake(&[V5, V6]));
     let server = async move {
-        accept::until(service.shutdown.notified(), listener, tls, || service.clone()).await;
+        let stop = service.shutdown.notified();
+        accept::until(stop, listener, tls, || service.clone()).await.detach_all();
     };
     (endpoint, tokio::spawn(server))
 }
@@ -186,8 +190,8 @@ async fn the_socket_is_private_and_shutdown_removes_it() {
     let socket = std::path::Path::new(&endpoint.address);
     assert_eq!(socket.metadata().unwrap().permissions().mode() & 0o777, 0o600);
     let client = Client::plain(&endpoint).await.unwrap();
-    let _unfinished = client.open("/tfplugin6.Provider/Echo").await.unwrap();
-    assert_eq!(client.send(SHUTDOWN, frame(b"")).await.unwrap(), [""]);
+    let _unfinished = client.open("/tfplugin6.Provider/Endless", once(Bytes::new())).await.unwrap();
+    assert_eq!(client.send(SHUTDOWN, &[""]).await.unwrap(), [""]);
     server.await.unwrap();
     assert!(!socket.exists());
 }
@@ -209,13 +213,12 @@ async fn an_unusable_socket_directory_is_named_and_left_clean() {
 async fn calls_are_routed_by_protocol_and_the_rest_is_unimplemented() {
     let client = plain_client().await;
     assert_eq!(client.call("Count", "").await.unwrap(), ["V6 1"]);
-    assert_eq!(client.send("/tfplugin5.Provider/Count", frame(b"")).await.unwrap(), ["V5 2"]);
+    assert_eq!(client.send("/tfplugin5.Provider/Count", &[""]).await.unwrap(), ["V5 2"]);
     assert_eq!(client.call("Twice", "again").await.unwrap(), ["again", "again"]);
-    assert_eq!(client.call("Missing", "").await.unwrap_err().to_string(), "status 12");
+    assert_eq!(client.call("Missing", "").await.unwrap_err().to_string(), "Unimplemented");
     // Terraform opens the broker's stream and never sends on it.
     for path in ["/plugin.GRPCBroker/StartStream", "/tfplugin4.Provider/Echo", "/"] {
-        let (response, _request) = client.open(path).await.unwrap();
-        assert_eq!(messages(response).await.unwrap_err().to_string(), "status 12");
+        assert_eq!(client.open(path, pending()).await.unwrap_err().to_string(), "Unimplemented");
     }
 }
 
@@ -227,22 +230,18 @@ async fn a_large_message_passes_both_ways() {
 
 #[tokio::test]
 async fn a_bad_request_reaches_the_provider_as_a_reason() {
-    let (client, path) = (plain_client().await, "/tfplugin6.Provider/Echo");
-    // The answer comes although the body is never finished.
-    let (response, mut request) = client.open(path).await.unwrap();
-    let prefix = [&[0][..], &(MAX_REQUEST as u32 + 1).to_be_bytes()].concat();
-    request.send_data(prefix.into(), false).unwrap();
-    assert_eq!(messages(response).await.unwrap(), ["the request is over the limit of 256 MiB"]);
+    let client = plain_client().await;
+    // A prefix that announces one byte too many is answered, although the body never ends.
+    let reply = client.send_malformed(b"\0\x10\0\0\x01", false).await.unwrap();
+    assert_eq!(reply, ["the request is over the limit of 256 MiB"]);
 
-    for (body, reason) in [
-        (frame(b"hello").slice(..7), "cut short"),
-        (frame(b"hello").slice(..3), "cut short"),
-        (Bytes::from_static(&[7, 0, 0, 0, 0]), "malformed"),
-        (Bytes::new(), "exactly one message"),
-        (frame(b"hello").repeat(2).into(), "exactly one message"),
-    ] {
-        let reply = client.send(path, body).await.unwrap();
-        assert!(reply[0].contains(reason), "{reply:?}");
+    for body in [&b"\0\0\0\0\x05he"[..], b"\0\0\0", b"\x07\0\0\0\0", b"\x01\0\0\0\0"] {
+        let reply = client.send_malformed(body, true).await.unwrap();
+        assert!(reply[0].contains("cut short or malformed"), "{reply:?}");
+    }
+    for messages in [&[][..], &["one", "two"]] {
+        let reply = client.send("/tfplugin6.Provider/Echo", messages).await.unwrap();
+        assert_eq!(reply, ["the request does not hold exactly one message"]);
     }
     assert_eq!(client.call("Echo", "hello").await.unwrap(), ["hello"]);
 }
@@ -261,11 +260,10 @@ async fn over_a_thousand_calls_overlap() {
 #[tokio::test]
 async fn a_cancelled_stream_drops_its_receiver() {
     let client = plain_client().await;
-    let (response, mut request) = client.open("/tfplugin6.Provider/Endless").await.unwrap();
-    request.send_data(frame(b"first"), true).unwrap();
-    let mut body = response.await.unwrap().into_body();
-    assert_eq!(body.data().await.unwrap().unwrap(), frame(b"first"));
-    request.send_reset(h2::Reason::CANCEL);
+    let mut events =
+        client.open("/tfplugin6.Provider/Endless", once("first".into())).await.unwrap();
+    assert_eq!(events.message().await.unwrap().unwrap(), "first");
+    drop(events);
     assert_eq!(client.call("AwaitCancel", "seen").await.unwrap(), ["seen"]);
 }
 
@@ -286,12 +284,12 @@ async fn debug_servers_keep_connections_and_logs_apart() {
         drop(dial(&socket).await);
         let client = Client::plain(&socket).await.unwrap();
         assert_eq!(client.call("Count", message).await.unwrap(), ["V6 1"]);
-        assert_eq!(client.send(SHUTDOWN, frame(b"")).await.unwrap(), [""]);
+        assert_eq!(client.send(SHUTDOWN, &[""]).await.unwrap(), [""]);
         let log = both.take_log();
         assert_eq!(log[27..], format!(" [DEBUG] fake: counted b\"{message}\" calls=1\n"));
     }
     let client = Client::plain(&endpoint(&pinned, 5)).await.unwrap();
-    assert_eq!(client.call("Count", "").await.unwrap_err().to_string(), "status 12");
+    assert_eq!(client.call("Count", "").await.unwrap_err().to_string(), "Unimplemented");
     assert_eq!(pinned.take_log(), "");
 
     let client = Client::plain(&socket).await.unwrap();

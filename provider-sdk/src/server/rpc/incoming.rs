@@ -12,7 +12,7 @@ use tracing::field::Empty;
 use tracing::{Instrument, Span};
 
 use super::convert;
-use crate::dispatch::{Answer, Instance};
+use crate::dispatch::{Instance, Outcome};
 use crate::server::backend::{Protocol, Reply};
 use crate::server::log;
 use crate::value::{Diagnostic, Diagnostics, Severity};
@@ -23,13 +23,13 @@ const TARGET: &str = "provider_sdk::proto";
 pub(super) const BACKLOG: usize = 8;
 
 /// A request that has yet to be decoded.
-pub(super) struct Exchange {
+pub(super) struct Incoming {
     rpc: Rpc,
     /// Or why it is refused.
     request: Result<Bytes, Diagnostic>,
 }
 
-/// What a method needs besides its request.
+/// What a method needs besides its request: the instance to call, and the log's view of the call.
 pub(super) struct Rpc {
     instance: Arc<Instance>,
     span: Span,
@@ -38,12 +38,12 @@ pub(super) struct Rpc {
     early_warnings: AtomicUsize,
 }
 
-/// A reply that can say that its request was unreadable.
-pub(super) trait Response: Message + Sized {
-    fn failure(diagnostics: Vec<pb::Diagnostic>) -> Self;
+/// A response that can say that its request was unreadable.
+pub(super) trait Refusable: Message + Sized {
+    fn refusal(diagnostics: Vec<pb::Diagnostic>) -> Self;
 }
 
-impl Exchange {
+impl Incoming {
     pub(super) fn new(
         instance: Arc<Instance>,
         address: &str,
@@ -65,22 +65,23 @@ impl Exchange {
             tf_action_type = Empty,
             tf_function_name = Empty,
         );
-        let (started, early_warnings) = (Instant::now(), AtomicUsize::new(0));
-        Self { rpc: Rpc { instance, span, started, early_warnings }, request }
+        let rpc =
+            Rpc { instance, span, started: Instant::now(), early_warnings: AtomicUsize::new(0) };
+        Self { rpc, request }
     }
 
-    fn decode<Q: Message + Default, R: Response>(self) -> Result<(Rpc, Q), Bytes> {
+    fn decode<Q: Message + Default, R: Refusable>(self) -> Result<(Rpc, Q), Bytes> {
         let Self { rpc, request } = self;
         match request.and_then(|bytes| Q::decode(bytes).map_err(unreadable)) {
             Ok(request) => Ok((rpc, request)),
-            Err(error) => Err(encode(&R::failure(rpc.conclude(error.into())))),
+            Err(error) => Err(encode(&R::refusal(rpc.log_end(error.into())))),
         }
     }
 
     pub(super) fn unary<Q, R, F>(self, method: impl FnOnce(Rpc, Q) -> F + Send + 'static) -> Reply
     where
         Q: Message + Default + 'static,
-        R: Response + 'static,
+        R: Refusable + 'static,
         F: Future<Output = R> + Send + 'static,
     {
         self.reply::<Q, R, F>(method, |response| encode(&response))
@@ -90,7 +91,7 @@ impl Exchange {
     pub(super) fn encoded<Q, R, F>(self, method: impl FnOnce(Rpc, Q) -> F + Send + 'static) -> Reply
     where
         Q: Message + Default + 'static,
-        R: Response + 'static,
+        R: Refusable + 'static,
         F: Future<Output = Bytes> + Send + 'static,
     {
         self.reply::<Q, R, F>(method, |bytes| bytes)
@@ -103,7 +104,7 @@ impl Exchange {
     ) -> Reply
     where
         Q: Message + Default + 'static,
-        R: Response + 'static,
+        R: Refusable + 'static,
         F: Future + Send + 'static,
     {
         let span = self.rpc.span.clone();
@@ -113,7 +114,7 @@ impl Exchange {
                 Err(failure) => failure,
             }
         };
-        Reply::One(Box::pin(reply.instrument(span)))
+        Reply::Unary(Box::pin(reply.instrument(span)))
     }
 
     /// `method` sends events as they come, and may return a last one.
@@ -123,7 +124,7 @@ impl Exchange {
     ) -> Reply
     where
         Q: Message + Default + 'static,
-        R: Response + 'static,
+        R: Refusable + 'static,
         F: Future<Output = Option<R>> + Send + 'static,
     {
         let (events, receiver) = mpsc::channel(BACKLOG);
@@ -145,7 +146,7 @@ impl Exchange {
             }
         };
         tokio::spawn(reply.instrument(span));
-        Reply::Many(receiver)
+        Reply::Stream(receiver)
     }
 }
 
@@ -176,12 +177,12 @@ impl Rpc {
         self.about("tf_resource_type", name)
     }
 
-    pub(super) fn finish<T>(&self, answer: Answer<T>) -> (T, Vec<pb::Diagnostic>) {
-        (answer.value, self.conclude(answer.diagnostics))
+    pub(super) fn finish<T>(&self, outcome: Outcome<T>) -> (T, Vec<pb::Diagnostic>) {
+        (outcome.value, self.log_end(outcome.diagnostics))
     }
 
     /// Logs the end of the call.
-    pub(super) fn conclude(&self, diagnostics: Diagnostics) -> Vec<pb::Diagnostic> {
+    pub(super) fn log_end(&self, diagnostics: Diagnostics) -> Vec<pb::Diagnostic> {
         tracing::trace!(
             target: TARGET,
             tf_req_duration_ms = milliseconds_since(self.started),
@@ -219,9 +220,9 @@ impl Rpc {
 
 macro_rules! responses {
     ($($module:ident),+ $(,)?) => {$(
-        impl Response for pb::$module::Response {
+        impl Refusable for pb::$module::Response {
             #[allow(clippy::needless_update)]
-            fn failure(diagnostics: Vec<pb::Diagnostic>) -> Self {
+            fn refusal(diagnostics: Vec<pb::Diagnostic>) -> Self {
                 Self { diagnostics, ..Self::default() }
             }
         }
@@ -236,14 +237,14 @@ responses! {
     open_ephemeral_resource, renew_ephemeral_resource, close_ephemeral_resource, plan_action,
 }
 
-impl Response for v5::get_metadata::Response {
-    fn failure(diagnostics: Vec<pb::Diagnostic>) -> Self {
+impl Refusable for v5::get_metadata::Response {
+    fn refusal(diagnostics: Vec<pb::Diagnostic>) -> Self {
         Self { diagnostics, ..Self::default() }
     }
 }
 
-impl Response for v5::get_provider_schema::Response {
-    fn failure(diagnostics: Vec<pb::Diagnostic>) -> Self {
+impl Refusable for v5::get_provider_schema::Response {
+    fn refusal(diagnostics: Vec<pb::Diagnostic>) -> Self {
         // Old clients would add an error of their own about a missing schema.
         let provider = v5::Schema { version: 0, block: Some(Default::default()) };
         Self { diagnostics, provider: Some(provider), ..Self::default() }
@@ -254,27 +255,27 @@ fn text(diagnostics: &[pb::Diagnostic]) -> String {
     diagnostics.iter().map(|d| format!("{}: {}", d.summary, d.detail)).collect()
 }
 
-impl Response for pb::call_function::Response {
-    fn failure(diagnostics: Vec<pb::Diagnostic>) -> Self {
+impl Refusable for pb::call_function::Response {
+    fn refusal(diagnostics: Vec<pb::Diagnostic>) -> Self {
         let error = pb::FunctionError { text: text(&diagnostics), function_argument: None };
         Self { result: None, error: Some(error) }
     }
 }
 
-impl Response for pb::stop_provider::Response {
-    fn failure(diagnostics: Vec<pb::Diagnostic>) -> Self {
+impl Refusable for pb::stop_provider::Response {
+    fn refusal(diagnostics: Vec<pb::Diagnostic>) -> Self {
         Self { error: text(&diagnostics) }
     }
 }
 
-impl Response for pb::list_resource::Event {
-    fn failure(diagnostic: Vec<pb::Diagnostic>) -> Self {
+impl Refusable for pb::list_resource::Event {
+    fn refusal(diagnostic: Vec<pb::Diagnostic>) -> Self {
         Self { diagnostic, ..Self::default() }
     }
 }
 
-impl Response for pb::invoke_action::Event {
-    fn failure(diagnostics: Vec<pb::Diagnostic>) -> Self {
+impl Refusable for pb::invoke_action::Event {
+    fn refusal(diagnostics: Vec<pb::Diagnostic>) -> Self {
         use pb::invoke_action::event::{Completed, Type};
         Self { r#type: Some(Type::Completed(Completed { diagnostics })) }
     }

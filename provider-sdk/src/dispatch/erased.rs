@@ -2,38 +2,39 @@
 
 use std::marker::PhantomData;
 use std::pin::Pin;
+use std::sync::Arc;
 
 use tokio::sync::mpsc;
 
-use crate::model::{Config, Model, Untyped};
+use crate::model::{Config, Model, Partial, Untyped};
 use crate::provider::{
-    AnyClient, Change, Close, Context, Create, Delete, Fetch, Found, Import, Invoke, Lease,
-    Lifecycle, List, Lookup, Move, MoveSource, Open, Perform, Plan, PlanScope, Preview, Progress,
-    Read, Refresh, Renew, Renewal, Results, Search, UntypedLifecycle, UntypedLookup, Update,
-    UpgradeChain,
+    AnyClient, Change, Close, Context, Create, DataSource, DataSourceHandler, Delete, Fetch, Found,
+    Import, Invoke, Lease, ListHandler, Move, MoveSource, Open, OwnImpl, Perform, Plan, PlanScope,
+    Preview, Progress, Query, Read, Refresh, Renew, Renewal, Resource, ResourceHandler, Results,
+    UntypedImpl, UntypedLookup, Update, UpgradeChain,
 };
-use crate::value::{Error, ErrorKind, Result, Value};
+use crate::value::{Error, Result, Value};
 
 pub(crate) type Task<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + 'a>>;
 
-/// The handler of a derived type.
-pub(crate) struct Derived<T>(PhantomData<fn() -> T>);
-
-impl<T> Derived<T> {
-    pub(crate) fn boxed() -> Box<Self> {
-        Box::new(Self(PhantomData))
-    }
+/// A handler `H` of the type `T`, which takes and gives plain values.
+pub(crate) struct Erased<T, H> {
+    handler: H,
+    model: PhantomData<fn() -> T>,
 }
 
-/// The handler of a schema that was built at run time.
-pub(crate) struct ByHand<H>(pub(crate) H);
+impl<T, H> Erased<T, H> {
+    pub(crate) fn boxed(handler: H) -> Box<Self> {
+        Box::new(Self { handler, model: PhantomData })
+    }
+}
 
 /// `Server`'s type parameter rules a mismatch out.
 fn typed<C: 'static>(client: &AnyClient) -> Result<&C> {
     client.downcast_ref().ok_or_else(|| Error::new("The provider's client has another type."))
 }
 
-pub(crate) trait ResourceHandler: Send + Sync {
+pub(crate) trait AnyResource: Send + Sync {
     fn create<'a>(&'a self, client: &'a AnyClient, change: Change) -> Task<'a, Value>;
     fn read<'a>(&'a self, client: &'a AnyClient, refresh: Refresh) -> Task<'a, Option<Value>>;
     fn update<'a>(
@@ -50,32 +51,32 @@ pub(crate) trait ResourceHandler: Send + Sync {
     ) -> Task<'a, ()>;
     fn plan<'a>(&'a self, client: Option<&'a AnyClient>, scope: PlanScope) -> Task<'a, ()>;
     fn upgrades(&self) -> UpgradeChain;
-
-    fn import<'a>(&'a self, _: &'a AnyClient, _id: String, _: Context) -> Task<'a, Value> {
-        Box::pin(async { Err(Error::new("").with_kind(ErrorKind::NotImplemented)) })
-    }
-
-    fn identity(&self, _: &AnyClient, state: &Value) -> Result<Value> {
-        Ok(state.clone())
-    }
-
-    fn identity_upgrades(&self) -> UpgradeChain {
-        UpgradeChain::default()
-    }
-
-    fn move_from(&self, _: MoveSource, _: Context) -> Result<Option<Value>> {
-        Ok(None)
-    }
+    fn import<'a>(
+        &'a self,
+        client: &'a AnyClient,
+        id: String,
+        context: Context,
+    ) -> Task<'a, Option<Value>>;
+    fn identity(&self, client: &AnyClient, state: &Value) -> Result<Value>;
+    fn identity_upgrades(&self) -> UpgradeChain;
+    fn move_from(&self, source: MoveSource, context: Context) -> Result<Option<Value>>;
 }
 
-impl<R: Lifecycle> ResourceHandler for Derived<R> {
+impl<R: Resource, H: ResourceHandler<R>> AnyResource for Erased<R, H> {
     fn create<'a>(&'a self, client: &'a AnyClient, change: Change) -> Task<'a, Value> {
-        Box::pin(async { Ok(R::create(typed(client)?, Create::new(change)?).await?.to_tree()) })
+        Box::pin(async {
+            Ok(self.handler.create(typed(client)?, Create::new(change)?).await?.to_tree())
+        })
     }
 
     fn read<'a>(&'a self, client: &'a AnyClient, refresh: Refresh) -> Task<'a, Option<Value>> {
         Box::pin(async {
-            Ok(R::read(typed(client)?, Read::new(refresh)?).await?.as_ref().map(R::to_tree))
+            Ok(self
+                .handler
+                .read(typed(client)?, Read::new(refresh)?)
+                .await?
+                .as_ref()
+                .map(R::to_tree))
         })
     }
 
@@ -86,7 +87,7 @@ impl<R: Lifecycle> ResourceHandler for Derived<R> {
         prior: &'a Value,
     ) -> Task<'a, Value> {
         Box::pin(async {
-            Ok(R::update(typed(client)?, Update::new(change, prior)?).await?.to_tree())
+            Ok(self.handler.update(typed(client)?, Update::new(change, prior)?).await?.to_tree())
         })
     }
 
@@ -96,15 +97,17 @@ impl<R: Lifecycle> ResourceHandler for Derived<R> {
         prior: &'a Value,
         context: Context,
     ) -> Task<'a, ()> {
-        Box::pin(async { R::delete(typed(client)?, Delete::new(prior, context)?).await })
+        Box::pin(async { self.handler.delete(typed(client)?, Delete::new(prior, context)?).await })
     }
 
     fn plan<'a>(&'a self, client: Option<&'a AnyClient>, scope: PlanScope) -> Task<'a, ()> {
-        Box::pin(R::plan(client.and_then(|client| client.downcast_ref()), Plan::new(scope)))
+        Box::pin(
+            self.handler.plan(client.and_then(|client| client.downcast_ref()), Plan::new(scope)),
+        )
     }
 
     fn upgrades(&self) -> UpgradeChain {
-        R::upgrades().chain
+        self.handler.upgrades().chain
     }
 
     fn import<'a>(
@@ -112,61 +115,27 @@ impl<R: Lifecycle> ResourceHandler for Derived<R> {
         client: &'a AnyClient,
         id: String,
         context: Context,
-    ) -> Task<'a, Value> {
+    ) -> Task<'a, Option<Value>> {
         let request = Import { id, context, model: PhantomData };
-        Box::pin(async { Ok(R::import(typed(client)?, request).await?.to_tree()) })
+        Box::pin(async {
+            Ok(self.handler.import(typed(client)?, request).await?.as_ref().map(R::to_tree))
+        })
     }
 
     fn identity(&self, client: &AnyClient, state: &Value) -> Result<Value> {
-        Ok(R::identity_to_tree(&R::identity(typed(client)?, &R::from_value(state)?)?))
+        Ok(R::identity_to_tree(&self.handler.identity(typed(client)?, &R::from_value(state)?)?))
     }
 
     fn identity_upgrades(&self) -> UpgradeChain {
-        R::identity_upgrades().chain
+        self.handler.identity_upgrades().chain
     }
 
     fn move_from(&self, source: MoveSource, context: Context) -> Result<Option<Value>> {
-        Ok(R::move_from(Move::new(source, context))?.as_ref().map(R::to_tree))
+        Ok(self.handler.move_from(Move::new(source, context))?.as_ref().map(R::to_tree))
     }
 }
 
-impl<H: UntypedLifecycle> ResourceHandler for ByHand<H> {
-    fn create<'a>(&'a self, client: &'a AnyClient, change: Change) -> Task<'a, Value> {
-        Box::pin(async { Ok(self.0.create(typed(client)?, Create::new(change)?).await?.0) })
-    }
-
-    fn read<'a>(&'a self, client: &'a AnyClient, refresh: Refresh) -> Task<'a, Option<Value>> {
-        Box::pin(async { Ok(self.0.read(typed(client)?, Read::new(refresh)?).await?.map(|o| o.0)) })
-    }
-
-    fn update<'a>(
-        &'a self,
-        client: &'a AnyClient,
-        change: Change,
-        prior: &'a Value,
-    ) -> Task<'a, Value> {
-        Box::pin(async { Ok(self.0.update(typed(client)?, Update::new(change, prior)?).await?.0) })
-    }
-
-    fn delete<'a>(
-        &'a self,
-        client: &'a AnyClient,
-        prior: &'a Value,
-        context: Context,
-    ) -> Task<'a, ()> {
-        Box::pin(async { self.0.delete(typed(client)?, Delete::new(prior, context)?).await })
-    }
-
-    fn plan<'a>(&'a self, client: Option<&'a AnyClient>, scope: PlanScope) -> Task<'a, ()> {
-        Box::pin(self.0.plan(client.and_then(|client| client.downcast_ref()), Plan::new(scope)))
-    }
-
-    fn upgrades(&self) -> UpgradeChain {
-        self.0.upgrades().chain
-    }
-}
-
-pub(crate) trait DataSourceHandler: Send + Sync {
+pub(crate) trait AnyDataSource: Send + Sync {
     fn read<'a>(
         &'a self,
         client: &'a AnyClient,
@@ -175,7 +144,7 @@ pub(crate) trait DataSourceHandler: Send + Sync {
     ) -> Task<'a, Value>;
 }
 
-impl<D: Lookup> DataSourceHandler for Derived<D> {
+impl<D: DataSource, H: DataSourceHandler<D>> AnyDataSource for Erased<D, H> {
     fn read<'a>(
         &'a self,
         client: &'a AnyClient,
@@ -184,12 +153,12 @@ impl<D: Lookup> DataSourceHandler for Derived<D> {
     ) -> Task<'a, Value> {
         Box::pin(async {
             let request = Fetch { input: D::input_from_value(input)?, context };
-            Ok(D::read(typed(client)?, request).await?.to_tree())
+            Ok(self.handler.read(typed(client)?, request).await?.to_tree())
         })
     }
 }
 
-impl<H: UntypedLookup> DataSourceHandler for ByHand<H> {
+impl<H: UntypedLookup> AnyDataSource for UntypedImpl<H> {
     fn read<'a>(
         &'a self,
         client: &'a AnyClient,
@@ -201,7 +170,7 @@ impl<H: UntypedLookup> DataSourceHandler for ByHand<H> {
     }
 }
 
-pub(crate) trait EphemeralHandler: Send + Sync {
+pub(crate) trait AnyEphemeral: Send + Sync {
     fn open<'a>(
         &self,
         client: &'a AnyClient,
@@ -213,7 +182,7 @@ pub(crate) trait EphemeralHandler: Send + Sync {
     fn close<'a>(&self, client: &'a AnyClient, context: Context) -> Task<'a, ()>;
 }
 
-impl<E: Lease> EphemeralHandler for Derived<E> {
+impl<E: Lease> AnyEphemeral for Erased<E, OwnImpl> {
     fn open<'a>(
         &self,
         client: &'a AnyClient,
@@ -238,7 +207,7 @@ impl<E: Lease> EphemeralHandler for Derived<E> {
     }
 }
 
-pub(crate) trait ActionHandler: Send + Sync {
+pub(crate) trait AnyAction: Send + Sync {
     fn plan<'a>(
         &self,
         client: Option<&'a AnyClient>,
@@ -253,7 +222,7 @@ pub(crate) trait ActionHandler: Send + Sync {
     ) -> Task<'a, ()>;
 }
 
-impl<A: Perform> ActionHandler for Derived<A> {
+impl<A: Perform> AnyAction for Erased<A, OwnImpl> {
     fn plan<'a>(
         &self,
         client: Option<&'a AnyClient>,
@@ -279,26 +248,30 @@ impl<A: Perform> ActionHandler for Derived<A> {
 }
 
 /// A query, before it has a Rust type.
-pub(crate) struct Query<'a> {
-    pub(super) filter: &'a Value,
+pub(crate) struct AnyQuery {
+    pub(super) filter: Value,
     pub(super) limit: usize,
     pub(super) include_resource: bool,
     pub(super) found: mpsc::Sender<(String, Found)>,
     pub(super) context: Context,
 }
 
-pub(crate) trait ListHandler: Send + Sync {
-    fn list<'a>(&self, client: &'a AnyClient, query: Query<'a>) -> Task<'a, ()>;
+pub(crate) trait AnyList: Send + Sync {
+    fn list<'a>(&'a self, client: &'a AnyClient, query: AnyQuery) -> Task<'a, ()>;
 }
 
-impl<R: Search> ListHandler for Derived<R> {
-    fn list<'a>(&self, client: &'a AnyClient, query: Query<'a>) -> Task<'a, ()> {
-        let Query { filter, limit, include_resource, found, context } = query;
+impl<R: Resource, H: ListHandler<R>> AnyList for Erased<R, H> {
+    fn list<'a>(&'a self, client: &'a AnyClient, query: AnyQuery) -> Task<'a, ()> {
         Box::pin(async move {
-            let filter = R::Filter::input_from_value(filter)?;
-            let results = Results { found, model: PhantomData };
-            R::list(typed(client)?, List { filter, limit, include_resource, results, context })
-                .await
+            let request = Query {
+                filter: H::Filter::input_from_value(&query.filter)?,
+                filter_values: Partial::shared(Arc::new(query.filter)),
+                limit: query.limit,
+                include_resource: query.include_resource,
+                results: Results { found: query.found, model: PhantomData },
+                context: query.context,
+            };
+            self.handler.list(typed(client)?, request).await
         })
     }
 }

@@ -1,7 +1,5 @@
 //! The provider's process, started and spoken to as Terraform does.
 
-#![cfg(unix)]
-
 use std::error::Error;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -9,15 +7,16 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
+use provider_sdk_proto::tfplugin6::get_provider_schema;
+use provider_sdk_tests::wire::{Client, Duplex};
 use rcgen::{CertifiedKey, KeyPair};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::{ClientConfig, RootCertStore};
 use tempfile::TempDir;
-use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::UnixStream;
 use tokio_rustls::TlsConnector;
 
-const PROVIDER: &str = env!("CARGO_BIN_EXE_terraform-provider-files");
+const PROVIDER: &str = env!("CARGO_BIN_EXE_terraform-provider-unruly");
 const COOKIE: (&str, &str) =
     ("TF_PLUGIN_MAGIC_COOKIE", "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2");
 const SCHEMA: &str = "tfplugin6.Provider/GetProviderSchema";
@@ -70,20 +69,12 @@ impl Drop for Process {
     }
 }
 
-/// Makes one call with an empty message, and gives the reply with its prefix.
-async fn call(
-    connection: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
-    rpc: &str,
-) -> Result<String> {
-    let (client, connection) = h2::client::handshake(connection).await?;
-    tokio::spawn(connection);
-    let request = http::Request::post(format!("http://localhost/{rpc}"))
-        .header("content-type", "application/grpc")
-        .body(())?;
-    let (response, mut request) = client.ready().await?.send_request(request, false)?;
-    request.send_data(vec![0; 5].into(), true)?;
-    let reply = response.await?.into_body().data().await.ok_or("no reply")??;
-    Ok(String::from_utf8_lossy(&reply).into_owned())
+/// Makes one call with an empty message, and gives the names of the resources in the reply.
+async fn call(connection: impl Duplex, rpc: &str) -> Result<String> {
+    let client = Client::over(connection, 6).await;
+    let mut reply = client.try_start(&format!("/{rpc}"), &[]).await?;
+    let reply: get_provider_schema::Response = reply.next().await.ok_or("no reply")?;
+    Ok(reply.resource_schemas.into_keys().collect())
 }
 
 async fn call_plain(socket: &str, rpc: &str) -> Result<String> {
@@ -135,7 +126,7 @@ async fn only_terraforms_certificate_is_admitted() {
     assert!(call_tls(&handshake, None, SHUTDOWN).await.is_err());
     assert!(call_tls(&handshake, Some(&other), SHUTDOWN).await.is_err());
     assert!(call_plain(handshake[3], SHUTDOWN).await.is_err());
-    assert!(call_tls(&handshake, Some(&terraform), SCHEMA).await.unwrap().contains("files_file"));
+    assert!(call_tls(&handshake, Some(&terraform), SCHEMA).await.unwrap().contains("unruly_file"));
     call_tls(&handshake, Some(&terraform), SHUTDOWN).await.unwrap();
     process.assert_clean_exit(0);
 }
@@ -155,7 +146,7 @@ async fn without_a_certificate_it_serves_plain_text_and_outlives_ctrl_c() {
     assert!(socket.starts_with(process.directory.path().to_str().unwrap()));
     process.interrupt();
     assert!(
-        call_plain(socket, "tfplugin5.Provider/GetSchema").await.unwrap().contains("files_file")
+        call_plain(socket, "tfplugin5.Provider/GetSchema").await.unwrap().contains("unruly_file")
     );
     call_plain(socket, SHUTDOWN).await.unwrap();
     process.assert_clean_exit(0);
@@ -169,12 +160,12 @@ async fn with_debug_it_serves_until_ctrl_c() {
         let providers: serde_json::Value =
             serde_json::from_str(quoted.strip_suffix('\'').unwrap()).unwrap();
         let (address, entry) = providers.as_object().unwrap().iter().next().unwrap();
-        assert!(address.ends_with("/files"), "{address}");
+        assert!(address.ends_with("/unruly"), "{address}");
         assert!(entry["Pid"] == process.child.id() && entry["ProtocolVersion"] == 6, "{entry}");
 
         let socket = entry["Addr"]["String"].as_str().unwrap();
         call_plain(socket, SHUTDOWN).await.unwrap();
-        assert!(call_plain(socket, SCHEMA).await.unwrap().contains("files_file"));
+        assert!(call_plain(socket, SCHEMA).await.unwrap().contains("unruly_file"));
         process.interrupt();
         process.assert_clean_exit(0);
     }

@@ -1,8 +1,9 @@
-//! Keeps the pipe that Terraform reads for the handshake alone.
+//! Keeps Terraform's two pipes from everything else in the process, and from its children.
 //!
 //! Terraform takes the first line on stdout for the handshake, and stops draining the pipe at the
-//! first long one. So on Unix a launched provider sets that pipe aside, and what it prints goes to
-//! Terraform's debug log.
+//! first long one. It also waits until nobody holds either pipe, such as a daemon that a call has
+//! started. So on Unix a launched provider sets both aside. What it prints is relayed to Terraform
+//! if Terraform keeps a log, and else goes nowhere.
 
 use std::io;
 
@@ -26,25 +27,36 @@ mod unix {
     use std::{env, io};
 
     use rustix::io::fcntl_dupfd_cloexec;
-    use rustix::stdio::{dup2_stdout, stderr, stdout};
+    use rustix::stdio::{dup2_stderr, dup2_stdout, stderr, stdout};
+    use tracing::level_filters::LevelFilter;
 
     use crate::server::log;
     use crate::server::transport::cookie::has_cookie;
+    use crate::server::transport::relay;
 
     /// The original stdout. Child processes do not inherit it.
     static PIPE: LazyLock<io::Result<File>> = LazyLock::new(|| {
         let pipe = fcntl_dupfd_cloexec(stdout(), 3)?;
-        if log::shows_plain_text() {
+        let nowhere = File::options().write(true).open("/dev/null")?;
+        let level = log::terraform_level();
+        if level == LevelFilter::OFF {
+            dup2_stderr(&nowhere)?;
+        } else {
+            dup2_stderr(relay::start(fcntl_dupfd_cloexec(stderr(), 3)?.into())?)?;
+        }
+        // Terraform shows lines that are not records from the debug level on.
+        if level >= LevelFilter::DEBUG {
             dup2_stdout(stderr())?;
         } else {
-            dup2_stdout(File::options().write(true).open("/dev/null")?)?;
+            dup2_stdout(&nowhere)?;
         }
         Ok(pipe.into())
     });
 
     /// Has the loader call [`set_aside`] before `main`, whose first line may already print.
     // SAFETY: the section holds pointers to C functions, which may ignore their arguments. This
-    // one only reads the environment and duplicates descriptors, which need no set-up by `main`.
+    // one reads the environment, duplicates descriptors and may start a thread, none of which
+    // needs set-up by `main`.
     #[allow(unsafe_code, reason = "nothing else runs before the author's `main`")]
     #[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]
     #[cfg_attr(not(target_vendor = "apple"), unsafe(link_section = ".init_array"))]

@@ -1,0 +1,109 @@
+//! The way of a value into a call, and the way of the author's answer out of it.
+
+use std::sync::{Arc, OnceLock};
+
+use bytes::Bytes;
+
+use super::call::Call;
+use super::encoded::Encoded;
+use crate::plan::{answer_to_state, conform, settle};
+use crate::provider::Context;
+use crate::schema::Schema;
+use crate::value::{Result, Secrets, Type, Value};
+
+/// A schema with its type, which is built on first use.
+pub(crate) struct Typed {
+    pub(crate) schema: &'static Schema,
+    /// Whether the compiler has not checked it, or what is returned for it.
+    pub(super) is_by_hand: bool,
+    ty: OnceLock<Arc<Type>>,
+}
+
+impl Typed {
+    pub(crate) fn new(schema: &'static Schema) -> Self {
+        Self { schema, is_by_hand: false, ty: OnceLock::new() }
+    }
+
+    pub(crate) fn by_hand(schema: &'static Schema) -> Self {
+        Self { is_by_hand: true, ..Self::new(schema) }
+    }
+
+    pub(super) fn ty(&self) -> &Arc<Type> {
+        self.ty.get_or_init(|| Arc::new(self.schema.value_type()))
+    }
+
+    /// Decodes a value, and keeps its secrets out of the call's diagnostics and logs.
+    pub(super) fn decode(&self, encoded: &Encoded, call: &Call) -> Result<Value> {
+        let value = encoded.decode(self.ty(), &mut call.budget.borrow_mut())?;
+        self.hide_secrets(&value, &call.context);
+        Ok(value)
+    }
+
+    /// Like [`Self::decode`], where null stands for an empty block.
+    pub(super) fn decode_config(&self, encoded: &Encoded, call: &Call) -> Result<Value> {
+        let config = self.decode(encoded, call)?;
+        Ok(if config.is_null() { self.empty_object() } else { config })
+    }
+
+    /// The object with nothing set.
+    pub(super) fn empty_object(&self) -> Value {
+        self.schema.object(|f| f.shape.empty().filter(|_| f.is_block()).unwrap_or_default())
+    }
+
+    pub(super) fn encode(&self, value: &Value) -> Result<Bytes> {
+        value.to_msgpack(self.ty()).map(Bytes::from)
+    }
+
+    /// [`answer_to_state`], with the answer's secrets hidden and its faults reported.
+    pub(super) fn state_of(&self, mut answer: Value, expected: &Value, call: &Call) -> Value {
+        if self.is_by_hand {
+            call.report(conform(self.schema, &mut answer));
+        }
+        self.hide_secrets(&answer, &call.context);
+        call.report(answer_to_state(self.schema, &mut answer, expected));
+        answer
+    }
+
+    /// The part of [`Self::state_of`] that runs none of the author's code, such as a custom type's
+    /// parser: all that a checkpoint gets after that code has failed.
+    pub(super) fn storable(&self, mut value: Value, context: &Context) -> Value {
+        let mut errors =
+            if self.is_by_hand { conform(self.schema, &mut value) } else { Vec::new() };
+        self.hide_as_spelt(&value, context);
+        errors.extend(settle(self.schema, &mut value));
+        errors.into_iter().for_each(|error| context.report(error));
+        value
+    }
+
+    /// Masks the secrets in `object`, as they are spelt there and as their Rust types print them.
+    pub(super) fn hide_secrets(&self, object: &Value, context: &Context) {
+        // First, since a parser may quote its input in a panic.
+        self.hide_as_spelt(object, context);
+        let forms = self.printed_secrets(object);
+        if !forms.is_empty() {
+            context.secrets().add(&Vec::from_iter(&forms));
+        }
+    }
+
+    /// The secrets in `object`, for masking them beyond the call.
+    pub(super) fn lasting_secrets(&self, object: &Value) -> Secrets {
+        let context = Context::new(Secrets::default(), Default::default());
+        self.hide_secrets(object, &context);
+        std::mem::take(&mut context.secrets())
+    }
+
+    fn hide_as_spelt(&self, object: &Value, context: &Context) {
+        let secrets = self.schema.secrets(object);
+        if !secrets.is_empty() {
+            context.secrets().add(&Vec::from_iter(secrets.into_iter().map(|(_, value)| value)));
+        }
+    }
+
+    fn printed_secrets(&self, object: &Value) -> Vec<Value> {
+        let mut forms = Vec::new();
+        for (shape, value) in self.schema.secrets(object) {
+            shape.printed_forms(value, &mut forms);
+        }
+        forms
+    }
+}

@@ -1,0 +1,3 @@
+//! The provider as a process among others.
+
+mod launch;

@@ -6,26 +6,33 @@ use bytes::Bytes;
 use provider_sdk::value::{Type, Value};
 use provider_sdk_proto::tfplugin6 as pb;
 use provider_sdk_tests::wire::{Client, pack, unpack};
+use tokio::runtime::Runtime;
 
 use crate::milliseconds;
 use crate::process::Process;
 
-/// A fresh process's CPU time per instance in milliseconds, and its peak memory in MB.
-pub fn measure(binary: &Path, instances: u32, triggers: usize) -> [f64; 2] {
-    let process = Process::launch(binary);
-    let instance = Instance::new(triggers);
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    runtime.block_on(async {
-        let client = process.connect().await;
-        let [schema, configure, validate] = match process.protocol() {
-            5 => ["GetSchema", "Configure", "ValidateResourceTypeConfig"],
-            _ => ["GetProviderSchema", "ConfigureProvider", "ValidateResourceConfig"],
-        };
-        client.call::<()>(schema, &()).await;
-        let request = pb::configure_provider::Request { config: raw(EMPTY), ..Default::default() };
-        let answer: pb::configure_provider::Response = client.call(configure, &request).await;
-        assert_eq!(answer.diagnostics, []);
+/// What a process has done before it is measured.
+#[derive(Clone, Copy, PartialEq)]
+pub enum History {
+    Fresh,
+    /// Calls of several milliseconds, as any provider has had once it has reached its API.
+    AfterSlowCalls,
+}
 
+/// A process's CPU time per instance in milliseconds, and its peak memory in MB.
+pub fn measure(binary: &Path, history: History, instances: u32, triggers: usize) -> [f64; 2] {
+    let process = Process::launch(binary);
+    let instance = Instance::new((0..triggers).map(|n| format!("value-{n}")));
+    let validate = match process.protocol() {
+        5 => "ValidateResourceTypeConfig",
+        _ => "ValidateResourceConfig",
+    };
+    runtime().block_on(async {
+        let client = configured(&process).await;
+        if history == History::AfterSlowCalls {
+            // A null resource cannot wait for anything, but a long text takes time to normalise.
+            Instance::new(["é".repeat(500_000)]).visit(&client, validate).await;
+        }
         let before = process.cpu_time();
         let mut answers = Vec::new();
         for _ in 0..instances {
@@ -40,11 +47,29 @@ pub fn measure(binary: &Path, instances: u32, triggers: usize) -> [f64; 2] {
     })
 }
 
+pub fn runtime() -> Runtime {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap()
+}
+
+/// Connects, asks for the schema and configures the provider, which must have no settings.
+pub async fn configured(process: &Process) -> Client {
+    let client = process.connect().await;
+    let [schema, configure] = match process.protocol() {
+        5 => ["GetSchema", "Configure"],
+        _ => ["GetProviderSchema", "ConfigureProvider"],
+    };
+    client.call::<()>(schema, &()).await;
+    let request = pb::configure_provider::Request { config: raw(EMPTY), ..Default::default() };
+    let answer: pb::configure_provider::Response = client.call(configure, &request).await;
+    assert_eq!(answer.diagnostics, []);
+    client
+}
+
 /// An object without attributes, and null, in msgpack.
 const EMPTY: &[u8] = &[0x80];
-const NULL: &[u8] = &[0xc0];
+pub const NULL: &[u8] = &[0xc0];
 
-fn raw(msgpack: &'static [u8]) -> Option<pb::DynamicValue> {
+pub fn raw(msgpack: &'static [u8]) -> Option<pb::DynamicValue> {
     Some(pb::DynamicValue { msgpack: Bytes::from_static(msgpack), json: Bytes::new() })
 }
 
@@ -57,11 +82,11 @@ struct Instance {
 }
 
 impl Instance {
-    fn new(triggers: usize) -> Self {
+    fn new(triggers: impl IntoIterator<Item = String>) -> Self {
         let attributes = [("id", Type::String), ("triggers", Type::Map(Type::String.into()))];
         let ty = Type::Object(attributes.into_iter().collect());
-        let entry = |n| (format!("key-{n:06}"), Value::from(format!("value-{n}")));
-        let triggers = Value::Map((0..triggers).map(entry).collect());
+        let entry = |(n, value)| (format!("key-{n:06}"), Value::from(value));
+        let triggers = Value::Map(triggers.into_iter().enumerate().map(entry).collect());
         let object =
             |id| Value::Object([("id", id), ("triggers", triggers.clone())].into_iter().collect());
         let state = object("5577006791947779410".into());

@@ -1,13 +1,15 @@
 //! Runs the null provider and its peers turn about, and prints medians and ratios. Linux only.
 //!
 //! Arguments: `NAME=PATH` adds a peer's binary, `ours=PATH` and `Go=PATH` replace those two, and
-//! the names of groups select those groups.
+//! the names of groups select those groups. `NAME:http=PATH` gives a peer's `http` provider.
 
 mod calls;
 mod commands;
+mod http;
 mod process;
 mod table;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
@@ -15,24 +17,30 @@ use std::{env, fs};
 
 use provider_sdk_testing::{Cli, Installer};
 
+use calls::History::{AfterSlowCalls, Fresh};
 use commands::Project;
 use process::Process;
 use table::Table;
 
-const GROUPS: [&str; 6] = ["launch", "calls", "growth", "plan", "thousand", "build"];
+const GROUPS: [&str; 7] = ["launch", "calls", "http", "growth", "plan", "thousand", "build"];
 
 fn main() {
     // `cargo test --all-targets` runs this too, without the flag.
     if !env::args().any(|argument| argument == "--bench") {
         return;
     }
-    let (mut groups, mut peers) = (Vec::new(), Vec::new());
+    let mut groups = Vec::new();
+    let mut peers = Vec::new();
+    let mut http_peers = HashMap::new();
     for argument in env::args().skip(1).filter(|argument| argument != "--bench") {
         match argument.split_once('=') {
             Some((name, path)) => {
                 let path = workspace().join(path);
                 assert!(path.is_file(), "{} is no file", path.display());
-                peers.push((name.to_owned(), path));
+                match name.strip_suffix(":http") {
+                    Some(name) => drop(http_peers.insert(name.to_owned(), path)),
+                    None => peers.push((name.to_owned(), path)),
+                }
             }
             None if GROUPS.contains(&&*argument) => groups.push(argument),
             None => panic!("`{argument}` is neither NAME=PATH nor one of {GROUPS:?}"),
@@ -56,6 +64,7 @@ fn main() {
         match &*group {
             "launch" => launch(&table),
             "calls" => instances(&table),
+            "http" => http_reads(&table, http_peers.clone()),
             "growth" => growth(&table),
             "plan" => plan(&table),
             "thousand" => thousand(&table),
@@ -70,11 +79,27 @@ fn launch(table: &Table) {
     });
 }
 
+/// The slow calls are large ones, so memory is measured in a process without them.
 fn instances(table: &Table) {
-    let names = ["CPU per instance, ms", "peak memory after 300 instances, MB"];
-    table.rows(names, 7, |binary| Some(calls::measure(binary, 300, 1)));
-    let names = ["CPU per instance with 1,000 triggers, ms", "peak memory with 1,000 triggers, MB"];
-    table.rows(names, 5, |binary| Some(calls::measure(binary, 5, 1000)));
+    let measure = |binary: &Path, instances, triggers| {
+        let [cpu, _] = calls::measure(binary, AfterSlowCalls, instances, triggers);
+        let [_, memory] = calls::measure(binary, Fresh, instances, triggers);
+        Some([cpu, memory])
+    };
+    let names = ["CPU per instance, after slow calls, ms", "peak memory after 300 instances, MB"];
+    table.rows(names, 7, |binary| measure(binary, 300, 1));
+    let names = ["the same CPU with 1,000 triggers, ms", "peak memory with 1,000 triggers, MB"];
+    table.rows(names, 5, |binary| measure(binary, 5, 1000));
+}
+
+fn http_reads(table: &Table, mut binaries: HashMap<String, PathBuf>) {
+    let ours = || env!("CARGO_BIN_EXE_terraform-provider-http").into();
+    let go = || Installer::new().conda_provider("http", "3.6.0").unwrap();
+    binaries.entry("ours".into()).or_insert_with(ours);
+    binaries.entry("Go".into()).or_insert_with(go);
+    table.rows(["CPU per read that awaits an HTTP answer, ms"], 7, |null| {
+        Some([http::cpu_per_read(binaries.get(table.name_of(null))?)])
+    });
 }
 
 fn growth(table: &Table) {
@@ -90,7 +115,7 @@ fn growth(table: &Table) {
         // Go would take minutes, and tf-provider refuses so large a request.
         (binary == table.ours()).then(|| {
             let [[cpu, memory], [more_cpu, more_memory]] =
-                [10_000, 100_000].map(|triggers| calls::measure(binary, 3, triggers));
+                [10_000, 100_000].map(|triggers| calls::measure(binary, Fresh, 3, triggers));
             [cpu, more_cpu, more_cpu / cpu, memory, more_memory, more_memory / memory]
         })
     });

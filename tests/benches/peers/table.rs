@@ -18,6 +18,10 @@ impl Table {
         &self.0[0].1
     }
 
+    pub fn name_of(&self, binary: &Path) -> &str {
+        &self.0.iter().find(|(_, path)| path == binary).unwrap().0
+    }
+
     /// Prints a row for each figure that `measure` gives. It gives none to leave a provider out.
     pub fn rows<const N: usize>(
         &self,

@@ -191,6 +191,9 @@ fn defaults_conflicts_and_enums_give_the_least_configuration() {
             r#"label = "swap""#,
         ];
         assert_eq!(settings(&config), expected, "{config}");
+        // Terraform writes each argument that the SDK leaves out as null.
+        let words: Vec<_> = config.split_whitespace().collect();
+        assert!(words.windows(3).any(|line| line == ["labels", "=", "null"]), "{config}");
         assert_eq!(tf.warnings().iter().find(|warning| warning.contains("Use `zone`")), None);
     }
 }

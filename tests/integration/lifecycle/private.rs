@@ -1,5 +1,7 @@
 //! Private data from call to call, and from other SDKs.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use provider_sdk::prelude::*;
 use provider_sdk_testing::Workspace;
 
@@ -102,4 +104,10 @@ fn what_sdk_v2_wrote_is_read_and_kept() {
     tf.edit_state(|state| instance(state, "p")["private"] = SDK_V2.into());
     tf.config(page("b")).apply();
     assert_eq!(api.take_notes(), ["read 1", "read b 1", "update 1 hint"]);
+
+    // SDKv2 would crash on its own entries in any other form.
+    let mut state = serde_json::from_str(&tf.raw_state()).unwrap();
+    let private = STANDARD.decode(instance(&mut state, "p")["private"].as_str().unwrap()).unwrap();
+    let expected = r#"{"e2bfb730-ecaa-11e6-8f88-34363bc7c4c0":{"create":600000000000},"etag":"ImIi","schema_version":"1"}"#;
+    assert_eq!(String::from_utf8(private).unwrap(), expected);
 }

@@ -43,6 +43,23 @@ pub(crate) fn in_case(variant: &str, case: &str) -> String {
     }
 }
 
+/// Writes a field's name, which is in snake case, in one of [`CASES`].
+pub(crate) fn field_in_case(field: &str, case: &str) -> String {
+    match case {
+        "SCREAMING_SNAKE_CASE" => field.to_uppercase(),
+        "kebab-case" => field.replace('_', "-"),
+        "snake_case" => field.into(),
+        _ => {
+            let capitalized = |word: &str| {
+                let mut letters = word.chars();
+                letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+            };
+            let words: Vec<String> = field.split('_').map(capitalized).collect();
+            in_case(&words.concat(), case)
+        }
+    }
+}
+
 /// Each `{name}` of an `import_id`, with the text after it.
 pub(crate) fn pattern_parts(pattern: &str) -> Option<Vec<(&str, &str)>> {
     pattern.split('{').skip(1).map(|piece| piece.split_once('}')).collect()

@@ -1,6 +1,7 @@
 //! The rules that words alone can break.
 
 mod identity;
+mod mapping;
 mod names;
 mod shared;
 mod siblings;
@@ -9,6 +10,7 @@ mod type_words;
 mod words;
 
 use self::identity::check_identity;
+use self::mapping::check_mapping;
 use self::names::check_name;
 use self::shared::share_words;
 use self::siblings::{Nameable, check_siblings};
@@ -33,6 +35,7 @@ pub(crate) fn item(item: &mut Item, errors: &Errors) {
     }
     check_type_words(item, errors);
     check_docs(item, errors);
+    check_mapping(item, errors);
     check_identity(item, errors);
     let before = errors.count();
     check_timeouts(item, errors);
@@ -67,7 +70,7 @@ fn check_docs(item: &Item, errors: &Errors) {
 
 fn check_string_variant(variant: &Field, errors: &Errors) {
     let words = &variant.words;
-    for word in words.given().filter(|word| !word.is_among(&[&words.rename])) {
+    for word in words.given().filter(|word| !word.is_among(&[&words.rename, &words.api])) {
         errors.add_at(
             word,
             format!(

@@ -53,7 +53,8 @@ fn check_enum_words(item: &Item, errors: &Errors) {
     {
         errors.add(case.span(), format!("unknown case: use one of {}", CASES.join(", ")));
     }
-    let mut allowed: Vec<&dyn AnyWord> = vec![&words.crate_, &words.sensitive, &words.rename_all];
+    let mut allowed: Vec<&dyn AnyWord> =
+        vec![&words.crate_, &words.sensitive, &words.rename_all, &words.api];
     if !matches!(item.body, Body::Strings) {
         allowed.push(&words.deprecated);
     }

@@ -117,7 +117,7 @@ pub(super) fn problems(
 
 fn conflict(word: &dyn AnyWord, words: &FieldWords, on_type: &TypeWords) -> Option<String> {
     let name = word.name();
-    if words.flatten.is_given() && !word.is_among(&[&words.flatten]) {
+    if words.flatten.is_given() && !word.is_among(&[&words.flatten, &words.api, &words.attr]) {
         return Some(format!(
             "a flattened struct is no attribute, so `{name}` has no meaning on it: move it to the fields inside"
         ));

@@ -36,6 +36,7 @@ pub(super) fn all(item: &Item) -> TokenStream {
             ));
         }
         assertions.extend(relations(item, field, index));
+        assertions.extend(super::mapping::members_assertion(item, index));
     }
     for (group, _) in item.words.groups() {
         assertions.extend(siblings(item, group, None, &quote!(Omittable)));

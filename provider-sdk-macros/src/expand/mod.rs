@@ -5,6 +5,7 @@ mod convert;
 mod custom;
 mod enums;
 mod function;
+mod mapping;
 mod paths;
 mod root;
 mod structs;
@@ -52,8 +53,9 @@ fn at(span: Span) -> Span {
     Span::call_site().located_at(span)
 }
 
-/// Marks `shape` if the type is `sensitive`.
+/// Adds to `shape` what the type's words say of all its values.
 fn type_shape(item: &Item, shape: &TokenStream) -> TokenStream {
+    let shape = mapping::of_type(item, shape);
     if item.words.sensitive.is_given() { quote!(&__tf::sensitive(#shape)) } else { quote!(&#shape) }
 }
 

@@ -151,6 +151,7 @@ fn extras(item: &Item, field: &Field) -> Vec<TokenStream> {
     extras.extend(words.min_items.value().map(|count| quote!(min_items: #count)));
     extras.extend(words.max_items.value().map(|count| quote!(max_items: #count)));
     extras.extend(default(field, &present));
+    extras.extend(super::mapping::of_field(item, field));
     extras.extend(words.replace_if.value().map(|condition| {
         quote_spanned!(at(condition.span())=> replace_if: __tf::Some(
             |__prior, __desired| __tf::replace_if(__prior, __desired, #gated::READ, #condition)

@@ -24,6 +24,8 @@ pub(super) struct Input {
 pub(super) struct Twin<'a> {
     pub(super) ident: Ident,
     fields: Vec<(usize, &'a Field, TokenStream)>,
+    /// Whether it gets [`Self::common_traits`], so that `derive(Clone, Debug)` must pass it by.
+    has_common_traits: bool,
 }
 
 impl<'a> Twin<'a> {
@@ -34,7 +36,11 @@ impl<'a> Twin<'a> {
     ) -> Self {
         let fields =
             item.fields.iter().enumerate().filter_map(|(at, field)| Some((at, field, ty(field)?)));
-        Self { ident: format_ident!("{}{suffix}", item.ident.unraw()), fields: fields.collect() }
+        Self {
+            ident: format_ident!("{}{suffix}", item.ident.unraw()),
+            fields: fields.collect(),
+            has_common_traits: true,
+        }
     }
 
     pub(super) fn fields(&self) -> impl Iterator<Item = &'a Field> {
@@ -43,11 +49,21 @@ impl<'a> Twin<'a> {
 
     pub(super) fn definition(&self, item: &Item, doc: &str) -> TokenStream {
         let (vis, ident) = (&item.vis, &self.ident);
-        let fields = self.fields.iter().map(|(_, Field { ident, vis, name, .. }, ty)| {
+        let fields = self.fields.iter().map(|(_, Field { ident, vis, name, words, .. }, ty)| {
             let doc = format!("The value of `{name}`.");
-            quote!(#[doc = #doc] #vis #ident: #ty)
+            let attributes = words.attr.values().flatten();
+            quote!(#[doc = #doc] #(#[#attributes])* #vis #ident: #ty)
         });
-        quote!(#[doc = #doc] #[allow(dead_code)] #vis struct #ident { #(#fields),* })
+        let is_common = |derive: &&syn::Path| {
+            let name = derive.segments.last().map(|last| &last.ident);
+            self.has_common_traits && name.is_some_and(|name| name == "Clone" || name == "Debug")
+        };
+        let derives = item.words.derive.values().flatten().filter(|derive| !is_common(derive));
+        let attributes = item.words.attr.values().flatten();
+        quote! {
+            #[doc = #doc] #[allow(dead_code)] #(#[derive(#derives)])* #(#[#attributes])*
+            #vis struct #ident { #(#fields),* }
+        }
     }
 
     /// `Clone` and `Debug`, where the fields have them. Rust refuses a bound that is plainly
@@ -98,9 +114,10 @@ pub(super) fn input(item: &Item) -> Input {
             type Gate = __TfGate;
         }
     };
-    let computed = Twin::new(item, "Computed", |field @ Field { ty, .. }| {
+    let mut computed = Twin::new(item, "Computed", |field @ Field { ty, .. }| {
         field.words.computed.is_given().then(|| quote!(#ty))
     });
+    computed.has_common_traits = false;
     let (public_name, doc) = (twin.ident.clone(), format!("What the user sets of a `{model}`."));
     if computed.fields.is_empty() {
         twin.ident = format_ident!("{public_name}Fields");

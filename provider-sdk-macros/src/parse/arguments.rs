@@ -20,6 +20,8 @@ pub(crate) type Count = u32;
 pub(crate) type Expression = Expr;
 pub(crate) type Names = Vec<Ident>;
 pub(crate) type Validators = Vec<Expr>;
+pub(crate) type Derives = Vec<syn::Path>;
+pub(crate) type Attributes = Vec<syn::Meta>;
 pub(crate) type Timeouts = Vec<(Ident, FlagOrText)>;
 
 impl Argument for Flag {
@@ -99,6 +101,26 @@ impl Argument for Validators {
 
     fn example(_: &str) -> &'static str {
         "(validator, ...)"
+    }
+}
+
+impl Argument for Derives {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        in_parentheses(input, syn::Path::parse_mod_style)
+    }
+
+    fn example(_: &str) -> &'static str {
+        "(Trait, ...)"
+    }
+}
+
+impl Argument for Attributes {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        in_parentheses(input, <syn::Meta as Parse>::parse)
+    }
+
+    fn example(_: &str) -> &'static str {
+        "(serde(...), ...)"
     }
 }
 

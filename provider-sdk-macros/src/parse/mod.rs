@@ -4,6 +4,7 @@ mod arguments;
 mod attributes;
 mod docs;
 mod families;
+mod mapping;
 mod vocabulary;
 mod word;
 
@@ -15,6 +16,7 @@ use syn::{
 };
 
 use self::attributes::WordReader;
+pub(crate) use self::mapping::{Mapping, Setting};
 use self::vocabulary::{Entry, ON_FIELD, ON_TYPE, ON_VARIANT};
 pub(crate) use self::vocabulary::{FieldWords, TypeWords, is_field_word};
 pub(crate) use self::word::{AnyWord, Use, Word, in_written_order};
@@ -160,8 +162,11 @@ impl Item {
                     continue;
                 }
                 fields => {
-                    let words =
-                        TypeWords { crate_: self.words.crate_.clone(), ..TypeWords::default() };
+                    let words = TypeWords {
+                        crate_: self.words.crate_.clone(),
+                        api: self.words.api.for_variant_fields(),
+                        ..TypeWords::default()
+                    };
                     let description = String::new();
                     let fields = named_fields(fields, Role::Object, errors);
                     stand_in = Some(Self { ident, words, description, fields, ..self.clone() });

@@ -5,7 +5,10 @@
 use syn::Type;
 
 use super::Role::{self, *};
-use super::arguments::{Count, Expression, Flag, FlagOrText, Names, Text, Timeouts, Validators};
+use super::arguments::{
+    Attributes, Count, Derives, Expression, Flag, FlagOrText, Names, Text, Timeouts, Validators,
+};
+use super::mapping::Mapping;
 use super::word::{AnyWord, Word};
 
 /// A word that may stand in some place, whose words are a `W`.
@@ -113,6 +116,9 @@ vocabulary! {
         sensitive => Flag, &[Object, CustomType];
         rename_all => Text, &[Object];
         via => Type, &[CustomType];
+        api => Mapping, CONNECTED, repeats;
+        derive => Derives, CONFIGURED, repeats;
+        attr => Attributes, CONFIGURED, repeats;
         fields => Names, CONFIGURED, repeats;
     }
     Field {
@@ -143,10 +149,13 @@ vocabulary! {
         conflicts_with | requires | at_least_sum_of | at_most_sum_of | equals_sum_of
             | equals_product_of => Names, CONFIGURED, repeats;
         variadic => Flag, &[Function];
+        api => Mapping, CONNECTED, repeats;
+        attr => Attributes, CONFIGURED, repeats;
         except => Names, CONFIGURED, repeats;
     }
     Variant {
         rename => Text, &[Object];
+        api => Mapping, &[Object], repeats;
         deprecated => FlagOrText, &[Object];
         sensitive | block | object_type | replace => Flag, &[Object];
         validate | each | keys => Validators, &[Object], repeats;

@@ -9,7 +9,7 @@ use super::Model;
 use super::custom::checked_meaning;
 use super::traits::{FromInput, own_input, text, unrepresentable};
 use crate::schema::Shape;
-use crate::schema::tables::{Meaning, with_meaning};
+use crate::schema::tables::{Form, Meaning, TypeMapping, with_mapping, with_meaning};
 use crate::value::{Result, ResultExt, Value};
 
 /// A string that holds a JSON document, as any serde type.
@@ -41,7 +41,7 @@ fn content<T: Model>(value: &Value) -> Option<Value> {
 impl<T: Serialize + DeserializeOwned + 'static> Model for Json<T> {
     own_input!();
     const SHAPE: &'static Shape = &with_meaning(
-        &Shape::STRING,
+        &with_mapping(&Shape::STRING, &TypeMapping { form: Form::Json, ..TypeMapping::PLAIN }),
         &Meaning { canonical: Some(content::<Self>), ..checked_meaning::<Self>() },
     );
 

@@ -7,6 +7,7 @@ use std::fmt;
 use std::pin::Pin;
 
 use super::default::Fallback;
+use super::mapping::FieldMapping;
 use super::{Contents, Kind, Schema, Shape};
 use crate::value::{Diagnostics, Result, Value};
 
@@ -60,6 +61,7 @@ pub struct Extras {
     /// Takes the prior and the new value.
     pub replace_if: Option<fn(&Value, &Value) -> bool>,
     pub hooks: &'static [Hook],
+    pub mapping: &'static FieldMapping,
 }
 
 impl Extras {
@@ -74,6 +76,7 @@ impl Extras {
         checks: &[],
         replace_if: None,
         hooks: &[],
+        mapping: &FieldMapping::PLAIN,
     };
 }
 

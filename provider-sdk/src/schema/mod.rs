@@ -20,6 +20,7 @@ mod default;
 mod describe;
 mod field;
 mod import_id;
+mod mapping;
 mod object;
 mod resource;
 mod rules;
@@ -32,7 +33,7 @@ pub use field::Field;
 pub(crate) use import_id::ImportPattern;
 pub use object::Schema;
 pub use resource::ResourceSchema;
-pub(crate) use rules::{Root, problems};
+pub(crate) use rules::{Root, has_name, problems};
 pub(crate) use shape::Kind;
 pub use shape::Shape;
 
@@ -41,6 +42,9 @@ pub(crate) mod tables {
     pub use super::default::{ClientDefault, Fallback};
     pub use super::field::{
         Check, Descent, Extras, Hook, HookFuture, NO_EXTRAS, Relation, Visit, Words, field,
+    };
+    pub use super::mapping::{
+        FieldMapping, Form, Place, Tagging, TypeMapping, has_members, with_mapping,
     };
     pub use super::object::{Group, Parts, flat_len, flatten, schema};
     pub use super::resource::{ResourceParts, resource};

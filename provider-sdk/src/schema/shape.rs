@@ -1,5 +1,6 @@
 //! What a Rust type looks like to Terraform.
 
+use super::mapping::TypeMapping;
 use super::{Contents, Schema};
 use crate::value::{Result, Type, Value};
 
@@ -18,6 +19,7 @@ pub struct Shape {
     /// Whether the provider can be configured while the value is unknown.
     pub(crate) may_be_unknown: bool,
     pub(crate) meaning: Option<&'static Meaning>,
+    pub(crate) mapping: &'static TypeMapping,
     pub(crate) contents: Contents,
 }
 
@@ -69,6 +71,7 @@ impl Shape {
             unordered: false,
             may_be_unknown: false,
             meaning: None,
+            mapping: &TypeMapping::PLAIN,
             contents,
         }
     }

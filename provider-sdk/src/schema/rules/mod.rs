@@ -4,7 +4,8 @@
 #![allow(missing_docs, reason = "some items are public only for generated code")]
 
 use self::api::api_problem;
-use self::names::{has_name, is_reserved};
+pub(crate) use self::names::has_name;
+use self::names::is_reserved;
 use super::field::Words;
 use super::object::spread;
 use super::{Contents, Field, Kind, Shape};

@@ -25,7 +25,7 @@ pub(super) const fn contains(mut names: &[&str], name: &str) -> bool {
     false
 }
 
-pub(super) const fn has_name(mut fields: &[Field], name: &str) -> bool {
+pub(crate) const fn has_name(mut fields: &[Field], name: &str) -> bool {
     while let [first, tail @ ..] = fields {
         if same_text(first.name, name) {
             return true;

@@ -1,6 +1,7 @@
 //! The SDK against real Terraform and OpenTofu.
 
 mod concepts;
+mod json;
 mod language;
 mod lifecycle;
 #[cfg(target_os = "linux")]

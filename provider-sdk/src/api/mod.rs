@@ -33,6 +33,7 @@
 mod document;
 mod place;
 mod read;
+mod requests;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -45,7 +46,7 @@ use crate::plan::{Scope, equivalent_field};
 use crate::provider::{Context, Resource};
 use crate::schema::tables::Words;
 use crate::schema::{Contents, Kind, has_name};
-use crate::value::{NULL, Path, Result};
+use crate::value::{NULL, Path, Result, Value};
 
 /// The JSON of what users set of an object, as in the body of a create.
 pub fn encode<M: Model>(object: &Partial<M>) -> Document {
@@ -106,6 +107,12 @@ pub fn identity<R: Resource>(object: &Partial<R>) -> Result<R::Identity> {
     R::identity_from_value(object.value())
 }
 
+/// The ID that imports `object`, if its resource has an identity. A part that is not known stays
+/// as its name in braces, as in `acme/{id}`.
+pub fn import_id<R: Resource>(object: &Partial<R>) -> Option<String> {
+    R::RESOURCE.import_id_of(object.value())
+}
+
 /// The Terraform names of the fields that are marked `identity`.
 pub fn identity_fields<R: Resource>() -> Vec<&'static str> {
     let fields = R::RESOURCE.schema.fields.iter().filter(|field| field.is(Words::IDENTITY));
@@ -123,8 +130,8 @@ pub fn same_identity<R: Resource>(a: &Partial<R>, b: &Partial<R>) -> bool {
         })
 }
 
-fn hide(secrets: &[crate::value::Value], context: &Context) {
-    context.data().secrets.add(&secrets.iter().collect::<Vec<_>>());
+fn hide(secrets: &[Value], context: &Context) {
+    context.secrets().add(&Vec::from_iter(secrets));
 }
 
 impl Reading {

@@ -22,7 +22,7 @@ pub(crate) enum Deferral {
     AbsentPrerequisite,
 }
 
-pub(super) struct Call {
+pub(crate) struct Call {
     pub(super) instance: Arc<Instance>,
     pub(super) context: Context,
     /// What the values of the request may still take.

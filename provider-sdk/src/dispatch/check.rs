@@ -36,6 +36,10 @@ impl Registry {
                 check_schema(&subject, &Typed::by_hand(parts), Root::Identity, &mut found);
             }
         }
+        for entry in &self.data_sources.entries {
+            let fault = entry.handler.fault(self);
+            found.extend(fault.map(|fault| format!("The data source `{}` {fault}.", entry.name)));
+        }
         for list in &self.lists.entries {
             match self.resources.get(&list.name) {
                 Ok(entry) if entry.has_identity() => {}

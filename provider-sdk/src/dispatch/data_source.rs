@@ -25,9 +25,8 @@ impl Instance {
             let input = with_defaults(entry.schema, &config)?;
             call.receive_meta(&meta)?;
             call.start_timeout(entry.schema, "read", &config);
-            let outcome = (call.instance.client()).and_then(|client| {
-                call.wait(entry.handler.read(&client, &input, call.context.clone()))
-            });
+            let outcome = (call.instance.client())
+                .and_then(|client| call.wait(entry.handler.read(call, &client, &input)));
             match outcome {
                 Ok(answer) => Ok((entry.encode(&entry.state_of(answer, &input, call))?, None)),
                 Err(error) => {

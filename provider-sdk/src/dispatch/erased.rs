@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use tokio::sync::mpsc;
 
-use crate::model::{Config, Model, Partial, Untyped};
+use super::call::Call;
+use super::registry::Registry;
+use crate::model::{Config, Model, Partial};
 use crate::provider::{
     AnyClient, Change, Close, Context, Create, DataSource, DataSourceHandler, Delete, Fetch, Found,
     Import, Invoke, Lease, ListHandler, Move, MoveSource, Open, OwnImpl, Perform, Plan, PlanScope,
@@ -138,21 +140,26 @@ impl<R: Resource, H: ResourceHandler<R>> AnyResource for Erased<R, H> {
 pub(crate) trait AnyDataSource: Send + Sync {
     fn read<'a>(
         &'a self,
+        call: &'a Call,
         client: &'a AnyClient,
         input: &'a Value,
-        context: Context,
     ) -> Task<'a, Value>;
+
+    /// What it lacks in the assembled provider, as the rest of a sentence about it.
+    fn fault(&self, _: &Registry) -> Option<String> {
+        None
+    }
 }
 
 impl<D: DataSource, H: DataSourceHandler<D>> AnyDataSource for Erased<D, H> {
     fn read<'a>(
         &'a self,
+        call: &'a Call,
         client: &'a AnyClient,
         input: &'a Value,
-        context: Context,
     ) -> Task<'a, Value> {
         Box::pin(async {
-            let request = Fetch { input: D::input_from_value(input)?, context };
+            let request = Fetch::new(input, call.context.clone())?;
             Ok(self.handler.read(typed(client)?, request).await?.to_tree())
         })
     }
@@ -161,12 +168,14 @@ impl<D: DataSource, H: DataSourceHandler<D>> AnyDataSource for Erased<D, H> {
 impl<H: UntypedLookup> AnyDataSource for UntypedImpl<H> {
     fn read<'a>(
         &'a self,
+        call: &'a Call,
         client: &'a AnyClient,
         input: &'a Value,
-        context: Context,
     ) -> Task<'a, Value> {
-        let request = Fetch { input: Untyped(input.clone()), context };
-        Box::pin(async { Ok(self.0.read(typed(client)?, request).await?.0) })
+        Box::pin(async {
+            let request = Fetch::new(input, call.context.clone())?;
+            Ok(self.0.read(typed(client)?, request).await?.0)
+        })
     }
 }
 

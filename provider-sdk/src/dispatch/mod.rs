@@ -18,6 +18,7 @@ mod identity;
 mod import;
 mod instance;
 mod list;
+mod lookup;
 mod outdated;
 mod plan;
 mod read;

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 
 use super::{Change, Private, lock};
-use crate::model::{Attr, Model};
+use crate::model::{Attr, Model, Partial};
 use crate::plan::reconcile;
 use crate::value::{Path, Result, Value};
 
@@ -17,7 +17,7 @@ pub(crate) type Saved = Arc<Mutex<Option<(Value, Private)>>>;
 /// A create starts from the plan, with null for each unknown value; an update starts from the
 /// prior state. Later calls add to earlier ones.
 pub struct Checkpoint<R> {
-    change: Change,
+    pub(crate) change: Change,
     model: PhantomData<fn(R)>,
 }
 
@@ -29,6 +29,17 @@ impl<R: Model> Checkpoint<R> {
     /// Records the whole object.
     pub fn save(&self, object: &R) {
         self.change.save(object.to_tree());
+    }
+
+    /// Records an object that may lack values, such as one from [`reveal`](crate::api::reveal).
+    pub fn save_partial(&self, object: &Partial<R>) {
+        self.change
+            .save(self.change.schema.trimmed(object.value().without_unknowns().into_owned()));
+    }
+
+    /// The object as it is known so far: the last checkpoint, or else what the call started from.
+    pub fn known(&self) -> Partial<R> {
+        Partial::new(self.change.known())
     }
 
     /// Records the object with what is known of it already. After a create, that is enough if
@@ -59,7 +70,7 @@ impl<R: Model> Checkpoint<R> {
 }
 
 impl Change {
-    fn known(&self) -> Value {
+    pub(crate) fn known(&self) -> Value {
         match &*lock(&self.saved) {
             Some((state, _)) => state.clone(),
             None if self.prior.is_null() => self.planned.without_unknowns().into_owned(),
@@ -67,7 +78,7 @@ impl Change {
         }
     }
 
-    fn save(&self, mut state: Value) {
+    pub(crate) fn save(&self, mut state: Value) {
         reconcile(self.schema, &mut state, &self.planned);
         self.keep(state);
     }

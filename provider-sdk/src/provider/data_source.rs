@@ -1,8 +1,8 @@
 //! Data sources.
 
 use super::Context;
-use crate::model::{Model, Object};
-use crate::value::Result;
+use crate::model::{Model, Object, Partial};
+use crate::value::{Result, Value};
 
 /// A data source's schema. Implemented by `#[derive(DataSource)]`.
 #[diagnostic::on_unimplemented(
@@ -34,4 +34,11 @@ pub struct Fetch<D: Model> {
     pub input: D::Input,
     /// Warnings, cancellation and the deadline.
     pub context: Context,
+    pub(crate) known: Partial<D>,
+}
+
+impl<D: Model> Fetch<D> {
+    pub(crate) fn new(input: &Value, context: Context) -> Result<Self> {
+        Ok(Self { input: D::input_from_value(input)?, context, known: Partial::new(input.clone()) })
+    }
 }

@@ -33,7 +33,7 @@ pub struct Read<R: Resource> {
     pub stored: Partial<R>,
     /// Warnings, private data, cancellation and the deadline.
     pub context: Context,
-    schema: &'static Schema,
+    pub(crate) schema: &'static Schema,
 }
 
 /// The request of [`Lifecycle::update`](super::Lifecycle::update).

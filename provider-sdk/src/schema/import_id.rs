@@ -1,7 +1,7 @@
 //! The forms of an import ID, and how one splits into the parts of an identity.
 
 use super::{ResourceSchema, listing};
-use crate::value::{Error, Map, Result, Value};
+use crate::value::{Error, Map, Result, Type, Value};
 
 impl ResourceSchema {
     /// The forms of an import ID. By default, it is the required parts with slashes between them.
@@ -14,6 +14,18 @@ impl ResourceSchema {
             self.identity_fields().filter(|f| are_all_optional || !f.is_optional_for_import());
         let parts: Vec<String> = parts.map(|field| format!("{{{}}}", field.name)).collect();
         if parts.is_empty() { parts } else { vec![parts.join("/")] }
+    }
+
+    /// The import ID of `object`, in the first form. A part that it lacks stays as `{name}`.
+    pub(crate) fn import_id_of(&self, object: &Value) -> Option<String> {
+        let form = self.import_forms().into_iter().next()?;
+        let ImportPattern { prefix, parts } = ImportPattern::parse(&form).ok()?;
+        let mut id = prefix.to_owned();
+        for (name, after) in parts {
+            let part = object.attr(name).clone().convert(&Type::String).unwrap_or_default();
+            id.extend([part.as_str().unwrap_or(&format!("{{{name}}}")), after]);
+        }
+        Some(id)
     }
 
     /// The parts of the identity in `id`, as text, by the first form that fits.

@@ -20,6 +20,7 @@ mod default;
 mod describe;
 mod field;
 mod import_id;
+mod lookup;
 mod mapping;
 mod object;
 mod resource;

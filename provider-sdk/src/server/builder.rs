@@ -101,6 +101,21 @@ impl<C: Send + Sync + 'static> Server<C> {
         self
     }
 
+    /// Adds a data source that reads one object of a resource, under the resource's name. Its
+    /// arguments are the identity, and every other field is computed.
+    pub fn data_source_of<R: Resource>(mut self) -> Self {
+        self.registry.add_lookup(R::RESOURCE);
+        self
+    }
+
+    /// Adds a data source that lists the objects of a resource, whose [`list`](Self::list) must
+    /// be added first. Its arguments are the list's filter. `plural`, such as `"buckets"`, names
+    /// both the data source and the attribute that holds the objects.
+    pub fn data_source_of_list<R: Resource>(mut self, plural: &str) -> Self {
+        self.registry.add_listing(R::RESOURCE, plural);
+        self
+    }
+
     /// Adds an ephemeral resource.
     pub fn ephemeral<E: Lease<Client = C>>(mut self) -> Self {
         let name = self.registry.type_name(E::NAME);

@@ -1,0 +1,5 @@
+//! The client against servers that misbehave, and the routes on real Terraform.
+
+mod client;
+mod routes;
+mod server;

@@ -6,7 +6,7 @@
 
 #![warn(missing_docs)]
 
-#[cfg(fuzzing)]
+#[cfg(feature = "__fuzzing")]
 #[doc(hidden)]
 #[path = "fuzzing.rs"]
 pub mod __fuzzing;

@@ -12,13 +12,6 @@ const MOST_SCANNED: usize = 16;
 /// Borrowed from the schema, or else inline if it is short, so that few keys cost an allocation.
 pub(super) type Key = SmolStr;
 
-/// Like `Key::new`, but a short text is built in place, not copied once more.
-#[inline(always)]
-pub(super) fn copied(text: &str) -> Key {
-    const INLINE: usize = 23;
-    if text.len() <= INLINE { Key::new_inline(text) } else { Key::new(text) }
-}
-
 pub(super) fn key(text: Cow<'static, str>) -> Key {
     match text {
         Cow::Borrowed(text) => Key::new_static(text),
@@ -98,16 +91,15 @@ impl Map {
 
     /// Like `collect`, for keys that live no longer than the call.
     pub(crate) fn copying_keys<'a>(entries: impl Iterator<Item = (&'a str, Value)>) -> Self {
-        Self::from_entries(entries.map(|(key, value)| (copied(key), value)).collect())
+        Self::from_entries(entries.map(|(key, value)| (Key::new(key), value)).collect())
     }
 
-    /// Most maps are an object's few attributes. A scan loads those side by side and rules most out
-    /// by length, and the one that matches is usually the schema's very text.
+    /// Most maps are an object's few attributes, of which a scan rules most out by their length.
     pub(super) fn position(&self, key: &str) -> Option<usize> {
         if self.entries.len() > MOST_SCANNED {
             return self.find(key).ok();
         }
-        self.entries.iter().position(|(other, _)| std::ptr::eq(&**other, key) || **other == *key)
+        self.entries.iter().position(|(other, _)| other == key)
     }
 
     fn find(&self, key: &str) -> Result<usize, usize> {

@@ -35,7 +35,7 @@ impl Borrow<str> for Text {
 impl From<&str> for Text {
     #[inline]
     fn from(text: &str) -> Self {
-        Self(super::map::copied(text))
+        Self(SmolStr::new(text))
     }
 }
 

@@ -5,7 +5,7 @@ use super::cursor::Cursor;
 use super::msgpack_token::{Token, Tokens, invalid};
 use super::refinement;
 use super::type_json::read_type;
-use crate::value::map::copied;
+use crate::value::map::Key;
 use crate::value::{
     Dynamic, Map, Number, ObjectType, Refinements, Result, Step, Type, Unknown, Value,
 };
@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
             let value = self.value(element, depth);
             let value = value.map_err(|error| error.at(Step::quoted_key(key)))?;
             self.budget.allocation(key.len())?;
-            entries.push((copied(key), value));
+            entries.push((Key::new(key), value));
         }
         Ok(Value::Map(Map::from_entries(entries)))
     }

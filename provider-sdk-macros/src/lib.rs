@@ -37,6 +37,30 @@ pub fn derive_provider(input: TokenStream) -> TokenStream {
 
 /// Makes a struct a managed resource. For `File`, it also defines `FileInput`, and where there
 /// are such fields, `FileComputed` and `FileIdentity`.
+///
+/// A field is required, unless it is an `Option` or a word in `#[tf(...)]` says otherwise. These
+/// are the common words; the manual's page "Words" has all.
+///
+/// | On a field | Meaning |
+/// |---|---|
+/// | `computed`; `optional, computed` | the server sets it: always, or if the user does not |
+/// | `optional` | null means the same as `""`, `0`, `false` or empty |
+/// | `default = value`, `default_with = f`, `default_from = f` | an omitted value is fixed, follows other fields, or follows the provider's client |
+/// | `identity` | part of what names the object, for `read` and for import |
+/// | `replace`, `replace_if = f`, `create_only` | a change replaces the object, may do so, or is only stored |
+/// | `stable`, `depends_on(a, b)` | a computed value outlasts an update: always, or unless those change |
+/// | `unreturned`, `unordered`, `extendable` | the API never returns it, reorders it, or adds elements |
+/// | `sensitive`, `deprecated`, `rename = "..."` | how Terraform shows it |
+/// | `block`, `flatten` | how a nested struct appears |
+/// | `validate(..)`, `each(..)`, `conflicts_with(..)`, `requires(..)` | what the user may write |
+/// | `plan = f` | a plan hook |
+///
+/// | On the struct | Meaning |
+/// |---|---|
+/// | `name = "..."`, `version = N` | the type's name after the provider's, and its schema's version |
+/// | `import_id = "{a}/{b}"` | a form of the import ID |
+/// | `timeouts(create = "20m", delete)` | a `timeouts` block |
+/// | `fields(optional, computed)` | words for all its fields |
 #[proc_macro_derive(Resource, attributes(tf))]
 pub fn derive_resource(input: TokenStream) -> TokenStream {
     derive(input, Role::Resource)

@@ -6,6 +6,12 @@ mod resources {}
 #[doc = include_str!("../../docs/planning.md")]
 mod planning {}
 
+#[doc = include_str!("../../docs/api-words.md")]
+mod api_words {}
+
+#[doc = include_str!("../../docs/provider-defaults.md")]
+mod provider_defaults {}
+
 #[doc = include_str!("../../docs/import.md")]
 mod import {}
 

@@ -55,6 +55,10 @@ pub struct FieldBehavior {
     pub allowed: Vec<String>,
     /// What validators demand, a sentence each.
     pub rules: Vec<String>,
+    /// The words about what the API does with the field, such as `unreturned`.
+    pub words: Vec<String>,
+    /// What those mean to users, a sentence each.
+    pub remarks: Vec<String>,
     pub fields: BTreeMap<String, FieldBehavior>,
 }
 

@@ -1,5 +1,6 @@
 //! Changes to attributes and blocks.
 
+use super::api_words;
 use super::report::Report;
 use crate::description::{Field, Fields, Form, Replace};
 
@@ -64,6 +65,9 @@ impl Comparison<'_> {
         self.flags(&subject, old, new);
         if self.knows_behavior {
             self.behavior(&subject, old, new, replaced);
+            if has_same_type {
+                api_words::compare(self.report, &subject, &old.behavior, &new.behavior);
+            }
         }
         // What follows from a change that was just reported is no news.
         let keeps_role = old.is_configurable() == new.is_configurable();

@@ -1,5 +1,6 @@
 //! `cargo provider diff`.
 
+mod api_words;
 mod fields;
 mod provider;
 mod report;

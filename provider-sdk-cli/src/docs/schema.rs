@@ -81,8 +81,8 @@ fn description(field: &Field) -> String {
     }
     let allowed: Vec<_> = field.behavior.allowed.iter().map(|value| code_span(value)).collect();
     let allowed = (!allowed.is_empty()).then(|| format!("One of {}.", allowed.join(", ")));
-    let rules: Vec<_> = allowed.into_iter().chain(field.behavior.rules.iter().cloned()).collect();
-    rules.join(" ")
+    let rules = field.behavior.rules.iter().chain(&field.behavior.remarks).cloned();
+    allowed.into_iter().chain(rules).collect::<Vec<_>>().join(" ")
 }
 
 /// The type as the registry's pages name it: `List of String`, `Block Set`.

@@ -66,6 +66,46 @@ struct Large {
 }
 
 #[test]
+fn words_about_the_api_break_when_they_go_and_warn_when_they_come() {
+    let plain = || {
+        release!({
+            labels: Vec<String>,
+            note: Option<String>,
+            password: String,
+            region: Option<String>,
+            seed: String,
+            zones: Vec<String>,
+        })
+    };
+    let worded = || {
+        release!({
+            #[tf(extendable)] labels: Vec<String>,
+            #[tf(optional)] note: String,
+            #[tf(unreturned)] password: String,
+            #[tf(default_from = |(): &()| String::new())] region: String,
+            #[tf(create_only)] seed: String,
+            #[tf(unordered)] zones: Vec<String>,
+        })
+    };
+    let gained = compare(plain(), worded());
+    assert_breaks(&gained, &["`region` now defaults to (from the provider)"]);
+    let warnings = gained.lines("warning: ");
+    let warned: Vec<_> = warnings.iter().map(|line| line.split('`').nth(1).unwrap()).collect();
+    assert_eq!(warned, ["labels", "password", "seed"]);
+    assert_breaks(
+        &compare(worded(), plain()),
+        &[
+            "`labels` is no longer `extendable`, so plans remove the elements that the API added",
+            "`note` is no longer `optional`, so null and an empty value differ in plans",
+            "`password` is no longer `unreturned`, so a refresh overwrites the stored value",
+            "`region` lost its default, (from the provider)",
+            "`seed` is no longer `create_only`, so edits that were only stored now reach the API",
+            "`zones` is no longer `unordered`, so the API's order shows as a change",
+        ],
+    );
+}
+
+#[test]
 fn each_breaking_change_to_a_field_is_found_once() {
     let old = release!({
         allowed: Two,

@@ -10,14 +10,14 @@ pub(super) fn is_at_most_one(field: &Field) -> bool {
     field.words.block.is_given() && field.words.max_items.value() == Some(&1)
 }
 
-/// Reads `field` from `__value` with `reader`.
-fn read_with(field: &Field, reader: &TokenStream) -> TokenStream {
+/// Reads `field` from `__value` with `reader`. `null_is_zero` lets a type without a null read one.
+fn read_with(field: &Field, reader: &TokenStream, null_is_zero: bool) -> TokenStream {
     let Field { name, ty, .. } = field;
     if field.words.flatten.is_given() {
         quote!(#reader(__value)?)
     } else if is_at_most_one(field) {
         quote!(__tf::attribute_of_one(__value, #name, <#ty as __tf::Model>::SHAPE.is_object(), #reader)?)
-    } else if field.words.optional.is_given() && !field.words.computed.is_given() {
+    } else if null_is_zero {
         quote!(__tf::attribute_or_zero(__value, #name, <#ty as __tf::Model>::SHAPE, #reader)?)
     } else {
         quote!(__tf::attribute(__value, #name, #reader)?)
@@ -26,7 +26,8 @@ fn read_with(field: &Field, reader: &TokenStream) -> TokenStream {
 
 pub(super) fn read(field: &Field) -> TokenStream {
     let ty = &field.ty;
-    read_with(field, &quote!(<#ty as __tf::Model>::from_value))
+    let null_is_zero = field.words.is_null_when_empty() || field.words.unreturned.is_given();
+    read_with(field, &quote!(<#ty as __tf::Model>::from_value), null_is_zero)
 }
 
 /// The way to a field's input that reports an unsupported type no second time.
@@ -38,7 +39,7 @@ pub(super) fn read_input(field: &Field) -> TokenStream {
     let gated = gated(field);
     let reader =
         if field.words.computed.is_given() { quote!(READ_OMITTABLE) } else { quote!(READ) };
-    read_with(field, &quote!(#gated::#reader))
+    read_with(field, &quote!(#gated::#reader), field.words.is_null_when_empty())
 }
 
 /// Builds the struct `name` from the object `__value`.

@@ -10,20 +10,36 @@ use crate::parse::{Field, Item, Role};
 
 /// The items beside the struct, and those in the anonymous const.
 pub(super) fn expand(item: &Item) -> (TokenStream, TokenStream) {
-    let (ident, name) = (&item.ident, item.name());
+    let ident = &item.ident;
     let concept = format_ident!("{}", format!("{:?}", item.role));
     let hidden = match item.role {
         Role::Resource => return resource(item),
         Role::Object => quote!(),
         Role::Identity => quote!(#[automatically_derived] impl __tf::Identity for #ident {}),
-        _ => quote! {
-            #[automatically_derived]
-            impl __tf::#concept for #ident {
-                const NAME: &'static __tf::str = #name;
-            }
-        },
+        _ => {
+            let name = name_constant(item);
+            quote!(#[automatically_derived] impl __tf::#concept for #ident { #name })
+        }
     };
     (quote!(), hidden)
+}
+
+fn name_constant(item: &Item) -> TokenStream {
+    if item.role == Role::Provider {
+        let name = item.name();
+        return quote!(const NAME: &'static __tf::str = #name;);
+    }
+    let name = type_name(item);
+    quote!(const NAME: __tf::TypeName<'static> = #name;)
+}
+
+fn type_name(item: &Item) -> TokenStream {
+    let name = item.name();
+    if item.words.exact_name.is_given() {
+        quote!(__tf::TypeName::Exact(#name))
+    } else {
+        quote!(__tf::TypeName::AfterProvider(#name))
+    }
 }
 
 /// An `import_id` with Terraform's names in it, which is how users see it.
@@ -38,7 +54,8 @@ pub(super) fn import_id(item: &Item, text: &LitStr) -> Option<String> {
 }
 
 fn resource(item: &Item) -> (TokenStream, TokenStream) {
-    let (ident, name, words) = (&item.ident, item.name(), &item.words);
+    let Item { ident, words, .. } = item;
+    let name = type_name(item);
     let twin = Twin::new(item, "Identity", |Field { ty, words, .. }| {
         words.identity.is_given().then(|| quote!(#ty))
     });

@@ -153,8 +153,13 @@ fn extras(item: &Item, field: &Field) -> Vec<TokenStream> {
     extras.extend(default(field, &present));
     extras.extend(super::mapping::of_field(item, field));
     extras.extend(words.replace_if.value().map(|condition| {
+        let mut values = [quote!(__prior), quote!(__desired)];
+        if words.is_null_when_empty() {
+            values =
+                values.map(|value| quote!(&__tf::or_zero(#value, <#ty as __tf::Model>::SHAPE)));
+        }
         quote_spanned!(at(condition.span())=> replace_if: __tf::Some(
-            |__prior, __desired| __tf::replace_if(__prior, __desired, #gated::READ, #condition)
+            |__prior, __desired| __tf::replace_if(#(#values),*, #gated::READ, #condition)
         ))
     }));
     if let Some(causes) = words.depends_on.value() {

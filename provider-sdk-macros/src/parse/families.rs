@@ -10,6 +10,10 @@ impl FieldWords {
         self.computed.is_given() && !self.optional.is_given()
     }
 
+    pub(crate) fn is_null_when_empty(&self) -> bool {
+        self.optional.is_given() && !self.computed.is_given()
+    }
+
     /// The rules about siblings, each with its variant of the runtime's `Relation`.
     pub(crate) fn relations(&self) -> [(&Word<Names>, &'static str); 7] {
         [

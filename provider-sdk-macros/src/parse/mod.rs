@@ -242,11 +242,10 @@ impl Item {
         })
     }
 
-    /// What Terraform calls it, without the provider's name. A `/` in front marks a whole name.
+    /// What Terraform calls it, without the provider's name unless it has `exact_name`.
     pub(crate) fn name(&self) -> String {
         if let Some(exact) = self.words.exact_name.value() {
-            let mark = if self.role == Role::Function { "" } else { "/" };
-            return format!("{mark}{}", exact.value());
+            return exact.value();
         }
         let own = self.ident.unraw().to_string();
         match self.words.name.value() {

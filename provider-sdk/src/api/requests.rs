@@ -35,7 +35,7 @@ impl<R: Resource> Create<R> {
         let change = &self.checkpoint.change;
         let reading = change.read::<R>(answer);
         if is_identified(change.schema, &reading.value) {
-            change.save(reading.value.clone());
+            change.save_answer(reading.value.clone());
         } else if let Some(error) = reading.error {
             let advice = "The object may exist without being in state: import it or delete it.";
             return Err(Error::new(format!("{} {advice}", error.message())).at(error.path()));
@@ -76,7 +76,7 @@ impl<R: Resource> Update<R> {
         let reading = change.read::<R>(answer);
         if reading.error.is_some() {
             let shape = shape_of::<R>(change.schema);
-            change.save(read(&shape, answer, &change.known(), Missing::AsKnown).value);
+            change.save_answer(read(&shape, answer, &change.known(), Missing::AsKnown).value);
         }
         reading.into_model()
     }

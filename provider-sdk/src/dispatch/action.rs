@@ -8,7 +8,6 @@ use super::call::Deferral;
 use super::encoded::Encoded;
 use super::instance::Instance;
 use super::supervise::Outcome;
-use crate::plan::with_defaults;
 use crate::provider::Progress;
 use crate::validate::Validation;
 
@@ -49,7 +48,7 @@ impl Instance {
             if call.has_errors() {
                 return Ok(());
             }
-            let input = with_defaults(entry.schema, &config)?;
+            let input = entry.input_of(&config, call)?;
             call.start_timeout(entry.schema, "invoke", &config);
             let progress = Progress { messages, context: call.context.clone() };
             call.wait(entry.handler.invoke(&call.instance.client()?, &input, progress))

@@ -7,11 +7,12 @@ use bytes::Bytes;
 use super::call::Call;
 use super::diagnostics::take_diagnostics;
 use super::encoded::{Encoded, Stored};
+use super::import::AWAITS_ADOPTION;
 use super::instance::Instance;
 use super::outdated::with_prior;
 use super::registry::ResourceEntry;
 use super::supervise::Outcome;
-use crate::plan::{Scope, check_result, equivalent_objects};
+use crate::plan::{Keep, Scope, adopt, check_result, equivalent_objects};
 use crate::provider::{AnyClient, Change, Context, Private, Saved, lock};
 use crate::schema::tables::Words;
 use crate::schema::{Contents, Field};
@@ -137,7 +138,7 @@ impl<'a> Applying<'a> {
         saved: Saved,
     ) -> Result<Self> {
         let schema = entry.schema;
-        let prior = Arc::new(entry.decode(&request.prior, call)?);
+        let mut prior = entry.decode(&request.prior, call)?;
         let planned = Arc::new(entry.decode(&request.planned, call)?);
         let config = if schema.has(Contents::WRITE_ONLY) {
             Arc::new(entry.decode(&request.config, call)?)
@@ -145,6 +146,10 @@ impl<'a> Applying<'a> {
             Arc::default()
         };
         *call.context.private_data() = Private(request.private);
+        if entry.awaits_adoption(call) {
+            adopt(schema, &mut prior, &planned);
+        }
+        let prior = Arc::new(prior);
         let old_identity = entry.decode_identity(&request.identity)?;
         call.receive_meta(&request.meta)?;
         let change =
@@ -192,9 +197,17 @@ impl<'a> Applying<'a> {
 
     /// Ends an update that is nothing to the API, as when only a spelling or a timeout changes.
     fn store_plan(&self) -> Result<Stored> {
-        let Self { call, entry, client, change, old_identity } = self;
+        let Self { entry, client, change, old_identity, .. } = self;
         let identity = entry.identity_of_stored(client, &change.planned, old_identity);
-        entry.stored(call, &change.planned, &identity)
+        self.finish(&change.planned, &identity)
+    }
+
+    /// State now has the configuration's values, so nothing is left to adopt.
+    fn finish(&self, state: &Value, identity: &Value) -> Result<Stored> {
+        if self.entry.awaits_adoption(self.call) {
+            self.call.context.private_data().remove(AWAITS_ADOPTION);
+        }
+        self.entry.stored(self.call, state, identity)
     }
 
     /// Stores what `create` or `update` returned, with an error wherever it breaks the plan.
@@ -202,9 +215,9 @@ impl<'a> Applying<'a> {
         let Self { call, entry, client, change, old_identity } = self;
         // What follows runs the author's parsers and comparisons, which may yet panic.
         change.keep(answer.clone());
-        let state = entry.state_of(answer, &change.planned, call);
+        let state = entry.state_of(answer, &change.planned, Keep::UsersValues, call);
 
-        let mut broken = check_result(entry.schema, &change.planned, &state);
+        let mut broken = check_result(entry.schema, &change.planned, &state, &change.prior);
         // A value that could not be stored has its error already.
         broken
             .retain(|error| !call.context.diagnostics().errors().any(|e| e.path == *error.path()));
@@ -226,6 +239,6 @@ impl<'a> Applying<'a> {
             }
             old_identity.clone()
         });
-        entry.stored(call, &state, &identity)
+        self.finish(&state, &identity)
     }
 }

@@ -1,10 +1,12 @@
 //! What only the assembled provider can show to be wrong.
 
+use std::any::TypeId;
 use std::collections::HashSet;
 
 use super::concept::Concept;
 use super::registry::{Registry, ResourceEntry};
 use super::typed::Typed;
+use crate::schema::tables::Fallback;
 use crate::schema::{Contents, ImportPattern, Root, Schema, problems};
 use crate::validate::{Validation, validator_faults};
 use crate::value::{Diagnostic, Diagnostics};
@@ -23,12 +25,12 @@ impl Registry {
         if let Some(meta) = &self.provider_meta {
             check_schema("`provider_meta`", &Typed::by_hand(meta.schema), Root::Action, &mut found);
         }
-        check_concept(&self.resources, &mut found);
-        check_concept(&self.data_sources, &mut found);
-        check_concept(&self.ephemerals, &mut found);
-        check_concept(&self.lists, &mut found);
-        check_concept(&self.actions, &mut found);
-        check_concept(&self.functions, &mut found);
+        check_concept(&self.resources, self.client, &mut found);
+        check_concept(&self.data_sources, self.client, &mut found);
+        check_concept(&self.ephemerals, self.client, &mut found);
+        check_concept(&self.lists, self.client, &mut found);
+        check_concept(&self.actions, self.client, &mut found);
+        check_concept(&self.functions, self.client, &mut found);
         for entry in &self.resources.entries {
             check_import_ids(entry, &mut found);
             if let Some(parts) = entry.resource().parts.own_identity.filter(|_| entry.is_by_hand) {
@@ -82,7 +84,7 @@ impl Registry {
     }
 }
 
-fn check_concept<H>(concept: &Concept<H>, found: &mut Vec<String>) {
+fn check_concept<H>(concept: &Concept<H>, client: TypeId, found: &mut Vec<String>) {
     let mut names = HashSet::new();
     for entry in &concept.entries {
         let subject = format!("The {} `{}`", concept.noun, entry.name);
@@ -95,6 +97,23 @@ fn check_concept<H>(concept: &Concept<H>, found: &mut Vec<String>) {
             ));
         }
         check_schema(&subject, entry, concept.root, found);
+        check_client_defaults(&subject, entry.schema, client, found);
+    }
+}
+
+fn check_client_defaults(subject: &str, schema: &Schema, client: TypeId, found: &mut Vec<String>) {
+    if !schema.has(Contents::CLIENT_DEFAULT) {
+        return;
+    }
+    for field in schema.fields {
+        if let Some(Fallback::FromClient(default)) = field.extras.default
+            && default().client != client
+        {
+            found.push(format!("{subject}, at `{}`: {}.", field.name, default().wrong_client()));
+        }
+        for inner in field.shape.objects() {
+            check_client_defaults(subject, inner, client, found);
+        }
     }
 }
 

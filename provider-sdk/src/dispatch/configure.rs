@@ -35,7 +35,9 @@ impl Instance {
             let schema = registry.provider.schema;
             lock(&call.instance.configured).has_placeholder_blocks = version.starts_with("0.");
             let mut config = registry.provider.decode_config(&config, call)?;
-            if let Some(field) = schema.fields.iter().find(|f| config.attr(f.name).has_unknown()) {
+            if let Some(field) =
+                schema.fields.iter().find(|f| f.shape.needs_unknown_part(config.attr(f.name)))
+            {
                 lock(&call.instance.configured).client = Client::Unknown(field.name);
                 return Ok(());
             }
@@ -70,7 +72,10 @@ impl Call {
         let name = field.name;
         let Some(text) = (self.instance.registry.environment)(variable).filter(|t| !t.is_empty())
         else {
-            if !field.shape.nullable && field.extras.default.is_none() {
+            if !field.shape.nullable
+                && field.extras.default.is_none()
+                && !field.is_null_when_empty()
+            {
                 let detail = format!(
                     "Set `{name}` in the provider block, or {variable} in the environment."
                 );

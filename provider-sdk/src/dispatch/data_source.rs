@@ -8,7 +8,7 @@ use super::call::Deferral;
 use super::encoded::Encoded;
 use super::instance::Instance;
 use super::supervise::Outcome;
-use crate::plan::with_defaults;
+use crate::plan::Keep;
 use crate::value::Value;
 
 impl Instance {
@@ -22,13 +22,15 @@ impl Instance {
         self.run("read", name, move |call, name| {
             let entry = call.instance.registry.data_sources.get(name)?;
             let config = entry.decode_config(&config, call)?;
-            let input = with_defaults(entry.schema, &config)?;
             call.receive_meta(&meta)?;
             call.start_timeout(entry.schema, "read", &config);
-            let outcome = (call.instance.client())
-                .and_then(|client| call.wait(entry.handler.read(call, &client, &input)));
+            let outcome = entry.input_of(&config, call).and_then(|input| {
+                let answer =
+                    call.wait(entry.handler.read(call, &call.instance.client()?, &input))?;
+                Ok(entry.state_of(answer, &input, Keep::UsersValues, call))
+            });
             match outcome {
-                Ok(answer) => Ok((entry.encode(&entry.state_of(answer, &input, call))?, None)),
+                Ok(state) => Ok((entry.encode(&state)?, None)),
                 Err(error) => {
                     Ok((entry.encode(&Value::UNKNOWN)?, Some(call.defer(error, allows_deferral)?)))
                 }

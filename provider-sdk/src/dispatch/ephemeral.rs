@@ -9,7 +9,7 @@ use super::call::{Call, Deferral};
 use super::encoded::Encoded;
 use super::instance::Instance;
 use super::supervise::Outcome;
-use crate::plan::{Proposal, check_result, with_defaults};
+use crate::plan::{Keep, Proposal, check_result, with_defaults};
 use crate::provider::{Private, Renewal, lock};
 use crate::value::Value;
 
@@ -41,29 +41,27 @@ impl Instance {
             let context = &call.context;
             let renewal = Renewal::never();
             let config = entry.decode_config(&config, call)?;
-            let input = with_defaults(schema, &config)?;
             // Terraform holds the result to the rules of a plan.
-            let promised = Proposal::new(schema, &input, &Value::Null).1.planned;
+            let promise = |input: &Value| Proposal::new(schema, input, &Value::Null).1.planned;
             call.start_timeout(schema, "open", &config);
-            let client = call.instance.client();
-            let outcome = (client.clone()).and_then(|client| {
-                call.wait(entry.handler.open(&client, &input, renewal.clone(), context.clone()))
+            let outcome = entry.input_of(&config, call).and_then(|input| {
+                let client = call.instance.client()?;
+                let opening = entry.handler.open(&client, &input, renewal.clone(), context.clone());
+                Ok((call.wait(opening)?, promise(&input)))
             });
-            let result = match outcome {
-                Ok(answer) => entry.state_of(answer, &promised, call),
+            let (answer, promised) = match outcome {
+                Ok(opened) => opened,
                 Err(error) => {
                     let deferral = Some(call.defer(error, allows_deferral)?);
-                    return Ok(Leased {
-                        result: entry.encode(&promised)?,
-                        deferral,
-                        ..Leased::default()
-                    });
+                    let result = entry.encode(&promise(&*with_defaults(schema, &config)?))?;
+                    return Ok(Leased { result, deferral, ..Leased::default() });
                 }
             };
-            call.report(check_result(schema, &promised, &result));
+            let result = entry.state_of(answer, &promised, Keep::UsersValues, call);
+            call.report(check_result(schema, &promised, &result, &Value::Null));
             if call.has_errors() {
                 // Terraform does not close what failed to open.
-                call.wait(entry.handler.close(&client?, context.clone()))?;
+                call.wait(entry.handler.close(&call.instance.client()?, context.clone()))?;
             }
             // `renew` and `close` handle the same secrets, but Terraform does not send them again.
             let secrets = entry.lasting_secrets(&result);

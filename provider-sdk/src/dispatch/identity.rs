@@ -84,7 +84,8 @@ impl ResourceEntry {
         self.identity_with(|field| {
             let sources = [in_state.attr(field.name), stored.attr(field.name)];
             let part = sources.into_iter().find(|part| !part.is_null()).cloned();
-            part.or_else(|| field.extras.default?.fixed()).unwrap_or_default()
+            let default = || field.extras.default?.evaluate(state, Some(&**client)).ok();
+            part.or_else(|| default().filter(|part| !part.has_unknown())).unwrap_or_default()
         })
     }
 

@@ -7,6 +7,7 @@ use super::encoded::{Encoded, Stored};
 use super::instance::Instance;
 use super::registry::ResourceEntry;
 use super::supervise::Outcome;
+use crate::plan::{Keep, UNLEARNT_BY_IMPORT};
 use crate::validate::Validation;
 use crate::value::{Diagnostic, Error, Result, Value};
 
@@ -15,6 +16,9 @@ pub(super) const IMPORTED: &str = ".import_before_read";
 
 /// Beside it: an identity that the state does not hold, for clients that store none.
 pub(super) const IMPORTED_IDENTITY: &str = ".import_identity";
+
+/// From an import until the first update, if state lacks what only the configuration can tell.
+pub(super) const AWAITS_ADOPTION: &str = ".import_awaits_adoption";
 
 pub(crate) enum ImportBy {
     Id(String),
@@ -45,6 +49,9 @@ impl Instance {
 fn import(call: &Call, entry: &ResourceEntry, by: ImportBy) -> Result<Option<Stored>> {
     let client = call.instance.client()?;
     call.context.private_data().set(IMPORTED, &true)?;
+    if entry.schema.has(UNLEARNT_BY_IMPORT) {
+        call.context.private_data().set(AWAITS_ADOPTION, &true)?;
+    }
     let refusal = || {
         Error::new(
             "This resource does not support that kind of import. For it to, the provider must give \
@@ -57,7 +64,7 @@ fn import(call: &Call, entry: &ResourceEntry, by: ImportBy) -> Result<Option<Sto
         ImportBy::Id(id) => {
             match call.wait(entry.calls().import(&client, id.clone(), call.context.clone()))? {
                 Some(answer) => {
-                    let state = entry.state_of(answer, &Value::Null, call);
+                    let state = entry.state_of(answer, &Value::Null, Keep::Nothing, call);
                     let identity = entry.identity_of(&client, &state)?;
                     return entry.stored(call, &state, &identity).map(Some);
                 }
@@ -69,9 +76,8 @@ fn import(call: &Call, entry: &ResourceEntry, by: ImportBy) -> Result<Option<Sto
 
     let identity = entry.identity_with(|field| {
         let part = match given.attr(field.name) {
-            Value::Null => {
-                Ok(field.extras.default.and_then(|default| default.fixed()).unwrap_or_default())
-            }
+            Value::Null => (field.extras.default)
+                .map_or(Ok(Value::Null), |default| default.evaluate(&given, Some(&*client))),
             part => part.clone().convert(&field.shape.value_type()),
         };
         let problems = match &part {
@@ -100,6 +106,11 @@ fn import(call: &Call, entry: &ResourceEntry, by: ImportBy) -> Result<Option<Sto
 }
 
 impl ResourceEntry {
+    pub(super) fn awaits_adoption(&self, call: &Call) -> bool {
+        self.schema.has(UNLEARNT_BY_IMPORT)
+            && matches!(call.context.private_data().get(AWAITS_ADOPTION), Ok(Some(true)))
+    }
+
     /// The state of an object of which only the identity is known.
     pub(super) fn stub(&self, identity: &Value) -> Value {
         let mut state = self.empty_object();

@@ -11,7 +11,7 @@ use super::erased::AnyQuery;
 use super::instance::Instance;
 use super::registry::ResourceEntry;
 use super::supervise::Outcome;
-use crate::plan::with_defaults;
+use crate::plan::Keep;
 use crate::provider::{AnyClient, Found};
 use crate::validate::Validation;
 use crate::value::{Diagnostics, Error, Result, Value};
@@ -56,7 +56,7 @@ fn list(
     if call.has_errors() {
         return Ok(());
     }
-    let filter = with_defaults(list.schema, &config)?.into_owned();
+    let filter = list.input_of(&config, call)?.into_owned();
     let client = call.instance.client()?;
     call.start_timeout(list.schema, "list", &config);
 
@@ -110,13 +110,15 @@ async fn complete(
 ) -> Result<Option<Stored>> {
     let (state, identity) = match found {
         Found::Object(answer) => {
-            let state = entry.state_of(answer, &Value::Null, call);
+            let state = entry.state_of(answer, &Value::Null, Keep::Unreturned, call);
             let identity = entry.identity_of(client, &state)?;
             (state, identity)
         }
         Found::Identity(identity) if include_resource => {
             let stub = Arc::new(entry.stub(&identity));
-            let Some(state) = entry.fetch(call, client, &stub, identity.clone()).await? else {
+            let Some(state) =
+                entry.fetch(call, client, &stub, identity.clone(), Keep::Unreturned).await?
+            else {
                 return Ok(None);
             };
             (state, identity)

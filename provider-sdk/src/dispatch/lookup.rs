@@ -8,7 +8,9 @@ use super::call::Call;
 use super::erased::{AnyDataSource, AnyQuery, Task};
 use super::registry::{Registry, ResourceEntry};
 use super::typed::Typed;
+use crate::plan::Keep;
 use crate::provider::{AnyClient, Found};
+use crate::schema::tables::TypeName;
 use crate::schema::{ResourceSchema, Schema};
 use crate::value::{Error, Result, Value};
 
@@ -27,7 +29,11 @@ impl Registry {
         let schema = resource.listing_schema(&name, filter.unwrap_or(&no_filter), plural);
         let schema = Box::leak(Box::new(schema));
         let handler = ManyObjects { resource: name, filter, attribute: plural.to_owned(), schema };
-        self.data_sources.add(self.type_name(plural), Typed::new(schema), Box::new(handler));
+        self.data_sources.add(
+            self.type_name(TypeName::AfterProvider(plural)),
+            Typed::new(schema),
+            Box::new(handler),
+        );
     }
 }
 
@@ -96,7 +102,9 @@ impl AnyDataSource for ManyObjects {
                 let mut objects = Vec::new();
                 while let Some((_, found)) = pending.recv().await {
                     objects.extend(match found {
-                        Found::Object(answer) => Some(entry.state_of(answer, &Value::Null, call)),
+                        Found::Object(answer) => {
+                            Some(entry.state_of(answer, &Value::Null, Keep::Unreturned, call))
+                        }
                         Found::Identity(identity) => read(call, entry, client, identity).await?,
                     });
                 }
@@ -128,5 +136,5 @@ async fn read(
     client: &AnyClient,
     identity: Value,
 ) -> Result<Option<Value>> {
-    entry.fetch(call, client, &Arc::new(entry.stub(&identity)), identity).await
+    entry.fetch(call, client, &Arc::new(entry.stub(&identity)), identity, Keep::Unreturned).await
 }

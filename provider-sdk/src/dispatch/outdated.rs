@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::call::Call;
 use super::registry::ResourceEntry;
-use crate::plan::with_blanks;
+use crate::plan::{Keep, with_blanks};
 use crate::provider::AnyClient;
 use crate::schema::Field;
 use crate::schema::tables::Words;
@@ -26,7 +26,7 @@ pub(super) async fn with_prior<T>(
         outcome => return outcome.map(Some),
     };
     let identity = entry.identity_of_stored(client, prior, identity);
-    let mut state = match entry.fetch(call, client, prior, identity).await {
+    let mut state = match entry.fetch(call, client, prior, identity, Keep::UsersValues).await {
         Ok(Some(state)) => state,
         Ok(None) => return Ok(None),
         Err(error) if is_unfit(&error) => (**prior).clone(),

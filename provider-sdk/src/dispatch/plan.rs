@@ -13,8 +13,12 @@ use super::encoded::{Encoded, Stored};
 use super::instance::Instance;
 use super::registry::ResourceEntry;
 use super::supervise::Outcome;
-use crate::plan::{Draft, Proposal, Site, keep_placeholders_unknown, with_defaults};
+use crate::plan::{
+    Draft, Proposal, Site, Withheld, adopt, keep_placeholders_unknown, with_client_defaults,
+    with_prior_defaults,
+};
 use crate::provider::{PlanScope, Private, SharedPlan, lock};
+use crate::schema::{Contents, listing};
 use crate::value::{Path, Result, Value};
 
 pub(crate) struct PlanRequest {
@@ -47,14 +51,18 @@ impl Instance {
 }
 
 fn plan(call: &Call, entry: &ResourceEntry, request: PlanRequest) -> Result<Planned> {
-    let prior = Rc::new(entry.decode(&request.prior, call)?);
+    let mut prior = entry.decode(&request.prior, call)?;
     let config = Rc::new(entry.decode(&request.config, call)?);
     *call.context.private_data() = Private(request.private);
     call.receive_meta(&request.meta)?;
-    let desired = match with_defaults(entry.schema, &config)? {
-        Cow::Borrowed(_) => Rc::clone(&config),
-        Cow::Owned(desired) => Rc::new(desired),
-    };
+    let mut desired = desired(call, entry, &config, &prior)?;
+    let mut withheld = Withheld::default();
+    if entry.awaits_adoption(call) {
+        let adopted = adopt(entry.schema, &mut prior, &desired);
+        withheld = Withheld::take(entry.schema, Rc::make_mut(&mut desired), &prior);
+        warn_of_adoption(call, &adopted);
+    }
+    let prior = Rc::new(prior);
 
     // A destroy plans nothing, but each object that goes still has its hooks run.
     let is_destroy = config.is_null();
@@ -73,11 +81,14 @@ fn plan(call: &Call, entry: &ResourceEntry, request: PlanRequest) -> Result<Plan
         Ok(()) => is_waiting.then_some(Deferral::ProviderConfigUnknown),
         Err(error) => Some(call.defer(error, request.allows_deferral)?),
     };
-    let is_first_plan = call.instance.has_refreshed.load(Ordering::Relaxed);
+    // An edit that is only stored, or adopted, must not vanish into the prior state.
+    let is_first_plan =
+        call.instance.has_refreshed.load(Ordering::Relaxed) && !entry.schema.has(Contents::KEPT);
     let mut draft = match is_destroy {
         true => Draft::default(),
         false => proposal.finish(shared.draft.take(), &config, is_first_plan)?,
     };
+    withheld.put_back(&mut draft.planned);
     if lock(&call.instance.configured).has_placeholder_blocks {
         keep_placeholders_unknown(entry.schema, &config, &mut draft.planned);
     }
@@ -92,6 +103,41 @@ fn plan(call: &Call, entry: &ResourceEntry, request: PlanRequest) -> Result<Plan
         replace: draft.replace,
         deferral,
     })
+}
+
+/// The configuration with its defaults.
+fn desired(
+    call: &Call,
+    entry: &ResourceEntry,
+    config: &Rc<Value>,
+    prior: &Value,
+) -> Result<Rc<Value>> {
+    let client = call.instance.client().ok();
+    let needs_client = entry.schema.has(Contents::CLIENT_DEFAULT);
+    if needs_client && client.is_none() {
+        return with_prior_defaults(entry.schema, config, prior).map(Rc::new);
+    }
+    let desired =
+        match with_client_defaults(entry.schema, config, client.as_deref().map(|c| c as _))? {
+            Cow::Borrowed(_) => Rc::clone(config),
+            Cow::Owned(desired) => Rc::new(desired),
+        };
+    if needs_client {
+        entry.hide_secrets(&desired, &call.context);
+    }
+    Ok(desired)
+}
+
+fn warn_of_adoption(call: &Call, names: &[&str]) {
+    if !names.is_empty() {
+        let detail = format!(
+            "The API does not return {}, so the import could not check it. State takes the \
+             configured value, and the object stays as it is. If the object should get that \
+             value, apply with `-replace`.",
+            listing(names, "and")
+        );
+        call.context.warn("An imported object is taken to match its configuration", detail);
+    }
 }
 
 /// Runs the hooks of fields, the innermost first, and then the resource's.

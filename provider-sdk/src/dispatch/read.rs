@@ -11,6 +11,7 @@ use super::import::{IMPORTED, IMPORTED_IDENTITY};
 use super::instance::Instance;
 use super::registry::ResourceEntry;
 use super::supervise::Outcome;
+use crate::plan::Keep;
 use crate::provider::{AnyClient, Private, Refresh};
 use crate::value::{ErrorKind, Result, Value};
 
@@ -63,7 +64,9 @@ fn read(
 
     let outcome = call.instance.client().and_then(|client| {
         let known = entry.identity_of_stored(&client, &prior, &identity);
-        let Some(state) = call.wait(entry.fetch(call, &client, &prior, known.clone()))? else {
+        let keep = if is_import { Keep::Unreturned } else { Keep::UsersValues };
+        let Some(state) = call.wait(entry.fetch(call, &client, &prior, known.clone(), keep))?
+        else {
             return entry.stored(call, &Value::Null, &known);
         };
         // An import ID may be an alias of the real identity.
@@ -92,11 +95,12 @@ impl ResourceEntry {
         client: &AnyClient,
         stored: &Arc<Value>,
         identity: Value,
+        keep: Keep,
     ) -> Result<Option<Value>> {
         let context = call.context.clone();
         let refresh =
             Refresh { schema: self.schema, identity, stored: Arc::clone(stored), context };
         let answer = self.calls().read(client, refresh).await?;
-        Ok(answer.map(|answer| self.state_of(answer, stored, call)))
+        Ok(answer.map(|answer| self.state_of(answer, stored, keep, call)))
     }
 }

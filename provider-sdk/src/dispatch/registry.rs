@@ -1,10 +1,13 @@
 //! Everything that a provider offers, by name.
 
+use std::any::TypeId;
+
 use super::concept::{Concept, Entry};
 use super::erased::{AnyAction, AnyDataSource, AnyEphemeral, AnyList, AnyResource, Task};
 use super::typed::Typed;
 use crate::provider::support::Signature;
 use crate::provider::{AnyClient, Context};
+use crate::schema::tables::TypeName;
 use crate::schema::{ResourceSchema, Root};
 use crate::value::Value;
 
@@ -29,6 +32,8 @@ pub(crate) struct Registry {
     pub(crate) provider_meta: Option<Typed>,
     /// Takes the configuration and Terraform's version.
     pub(crate) connect: Box<Connect>,
+    /// The type of what `connect` makes.
+    pub(super) client: TypeId,
     pub(crate) environment: Box<Environment>,
     pub(crate) resources: Concept<Managed>,
     pub(crate) data_sources: Concept<Box<dyn AnyDataSource>>,
@@ -39,12 +44,13 @@ pub(crate) struct Registry {
 }
 
 impl Registry {
-    pub(crate) fn new(name: String, provider: Typed, connect: Box<Connect>) -> Self {
+    pub(crate) fn new<C: 'static>(name: String, provider: Typed, connect: Box<Connect>) -> Self {
         Self {
             name,
             provider,
             provider_meta: None,
             connect,
+            client: TypeId::of::<C>(),
             environment: Box::new(|name| {
                 Some(std::env::var_os(name)?.to_string_lossy().into_owned())
             }),
@@ -57,13 +63,11 @@ impl Registry {
         }
     }
 
-    /// The provider's name and then `name`, or the former alone if `name` is empty. The derives
-    /// put a `/` before an `exact_name`.
-    pub(crate) fn type_name(&self, name: &str) -> String {
-        match name.strip_prefix('/') {
-            Some(exact) => exact.to_owned(),
-            None if name.is_empty() => self.name.clone(),
-            None => format!("{}_{name}", self.name),
+    pub(crate) fn type_name(&self, name: TypeName<'_>) -> String {
+        match name {
+            TypeName::Exact(name) => name.to_owned(),
+            TypeName::AfterProvider("") => self.name.clone(),
+            TypeName::AfterProvider(name) => format!("{}_{name}", self.name),
         }
     }
 

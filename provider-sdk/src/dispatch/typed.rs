@@ -1,15 +1,16 @@
 //! The way of a value into a call, and the way of the author's answer out of it.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 
 use super::call::Call;
 use super::encoded::Encoded;
-use crate::plan::{answer_to_state, conform, settle};
+use crate::plan::{Keep, answer_to_state, conform, settle, with_client_defaults, with_defaults};
 use crate::provider::Context;
-use crate::schema::Schema;
-use crate::value::{Result, Secrets, Type, Value};
+use crate::schema::{Contents, Schema};
+use crate::value::{Error, Result, Secrets, Type, Value};
 
 /// A schema with its type, which is built on first use.
 pub(crate) struct Typed {
@@ -50,17 +51,42 @@ impl Typed {
         self.schema.object(|f| f.shape.empty().filter(|_| f.is_block()).unwrap_or_default())
     }
 
+    /// What an operation other than a resource's is given: its configuration with the defaults.
+    pub(super) fn input_of<'a>(&self, config: &'a Value, call: &Call) -> Result<Cow<'a, Value>> {
+        if !self.schema.has(Contents::CLIENT_DEFAULT) {
+            return with_defaults(self.schema, config);
+        }
+        let client = call.instance.client()?;
+        let input = with_client_defaults(self.schema, config, Some(&*client))?;
+        self.hide_secrets(&input, &call.context);
+        match self.schema.fields.iter().find(|field| input.attr(field.name).has_unknown()) {
+            None => Ok(input),
+            Some(field) => Err(Error::new(format!(
+                "The default of `{0}` is not known until apply, since it follows the provider's \
+                 configuration. Set `{0}` here, or first apply what it depends on, with `-target`.",
+                field.name
+            ))
+            .deferrable()),
+        }
+    }
+
     pub(super) fn encode(&self, value: &Value) -> Result<Bytes> {
         value.to_msgpack(self.ty()).map(Bytes::from)
     }
 
     /// [`answer_to_state`], with the answer's secrets hidden and its faults reported.
-    pub(super) fn state_of(&self, mut answer: Value, expected: &Value, call: &Call) -> Value {
+    pub(super) fn state_of(
+        &self,
+        mut answer: Value,
+        expected: &Value,
+        keep: Keep,
+        call: &Call,
+    ) -> Value {
         if self.is_by_hand {
             call.report(conform(self.schema, &mut answer));
         }
         self.hide_secrets(&answer, &call.context);
-        call.report(answer_to_state(self.schema, &mut answer, expected));
+        call.report(answer_to_state(self.schema, &mut answer, expected, keep));
         answer
     }
 

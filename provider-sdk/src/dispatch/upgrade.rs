@@ -8,6 +8,7 @@ use super::encoded::Stored;
 use super::instance::Instance;
 use super::registry::ResourceEntry;
 use super::supervise::Outcome;
+use crate::plan::Keep;
 use crate::provider::{MoveSource, Private, RawState, UpgradeChain};
 use crate::value::{Diagnostic, Error, Result, Value};
 
@@ -68,7 +69,7 @@ impl Instance {
                 entry.hide_secrets(&as_is, &call.context);
                 let answer =
                     entry.calls().upgrades().run(raw, stored, current)?.decode(entry.ty())?;
-                entry.state_of(answer, &as_is, call)
+                entry.state_of(answer, &as_is, Keep::Nothing, call)
             };
             if state.is_null() { Ok(Bytes::new()) } else { entry.encode(&state) }
         })
@@ -114,7 +115,7 @@ impl Instance {
             entry.hide_secrets(&as_is, &call.context);
             *call.context.private_data() = Private(private);
             let answer = entry.calls().move_from(source, call.context.clone())?.ok_or(refusal)?;
-            let state = entry.state_of(answer, &as_is, call);
+            let state = entry.state_of(answer, &as_is, Keep::Nothing, call);
             entry.stored(call, &state, &entry.identity_in(&state))
         })
         .await

@@ -8,6 +8,7 @@ mod ecosystem;
 mod input;
 mod json;
 mod mac_address;
+mod maybe;
 mod object;
 mod partial;
 mod scalars;
@@ -37,7 +38,8 @@ pub(crate) mod support {
     pub use super::input::{Gate, Gated, InputOf, Inputs, OmittableOf};
     pub use super::object::{
         Either, Pick, attribute, attribute_of_one, attribute_or_zero, chosen_variant, debug_fields,
-        expect_object, list_of_one, merge_objects, object_value, timeout_field, variant_value,
+        expect_object, list_of_one, merge_objects, object_value, or_zero, timeout_field,
+        variant_value,
     };
     pub use super::traits::FromInput;
     pub use super::typed_path::{attr, attr_of_one, flattened_attr};

@@ -2,6 +2,7 @@
 
 #![allow(missing_docs, reason = "some items are public only for generated code")]
 
+use std::borrow::Cow;
 use std::fmt;
 use std::time::Duration;
 
@@ -26,19 +27,26 @@ pub fn attribute<T>(
     }
 }
 
-/// Reads a field that is `optional`, for which null means `""`, `0`, `false` or empty.
+/// `""`, `0`, `false` or empty in place of null, unless the type has a null of its own.
+pub fn or_zero<'a>(value: &'a Value, shape: &Shape) -> Cow<'a, Value> {
+    if value.is_null() && !shape.nullable {
+        shape.zero().map_or(Cow::Borrowed(value), Cow::Owned)
+    } else {
+        Cow::Borrowed(value)
+    }
+}
+
+/// Reads a field that is `optional` or `unreturned`, and so may be null whatever its type.
 pub fn attribute_or_zero<T>(
     object: &Value,
     name: &'static str,
     shape: &Shape,
     read: fn(&Value) -> Result<T>,
 ) -> Result<T> {
-    if object.attr(name).is_null()
-        && let Some(zero) = shape.zero()
-    {
-        return read(&zero).map_err(|error| error.at(name));
+    match or_zero(object.attr(name), shape) {
+        Cow::Owned(zero) => read(&zero).map_err(|error| error.at(name)),
+        Cow::Borrowed(_) => attribute(object, name, read),
     }
-    attribute(object, name, read)
 }
 
 /// Reads a block with `max_items = 1`, whose field may be a lone struct.

@@ -1,6 +1,6 @@
 //! From what an author returned to what Terraform is told.
 
-use super::{reconcile, settle};
+use super::{Keep, reconcile, restore_kept, settle};
 use crate::schema::Schema;
 use crate::value::{Error, Value};
 
@@ -8,11 +8,17 @@ use crate::value::{Error, Value};
 ///
 /// `expected` is what Terraform will compare it with: the plan, the prior state or the
 /// configuration, and null if there is none. The answer becomes storable, and takes the user's
-/// `timeouts` and spellings from `expected`. A part that cannot be stored becomes null, and has an
-/// error in the result.
-pub(crate) fn answer_to_state(schema: &Schema, answer: &mut Value, expected: &Value) -> Vec<Error> {
+/// `timeouts` and spellings from `expected`, and whatever else `keep` says. A part that cannot be
+/// stored becomes null, and has an error in the result.
+pub(crate) fn answer_to_state(
+    schema: &Schema,
+    answer: &mut Value,
+    expected: &Value,
+    keep: Keep,
+) -> Vec<Error> {
     let errors = settle(schema, answer);
     schema.copy_timeouts(expected, answer);
+    restore_kept(schema, answer, expected, keep);
     reconcile(schema, answer, expected);
     errors
 }
@@ -52,7 +58,7 @@ mod tests {
     fn an_answer_takes_the_users_choice_of_null_or_empty() {
         for expected in [r#"{"size":1,"tags":null}"#, r#"{"size":1,"tags":{}}"#].map(object) {
             let mut answer = object(r#"{"size":1,"tags":{}}"#);
-            assert_eq!(answer_to_state(&schema(), &mut answer, &expected), []);
+            assert_eq!(answer_to_state(&schema(), &mut answer, &expected, Keep::UsersValues), []);
             assert_eq!(answer, expected);
         }
     }
@@ -61,7 +67,7 @@ mod tests {
     fn an_unknown_part_becomes_null_and_an_error() {
         let mut answer = object(r#"{"tags":{"a":"b"}}"#);
         *answer.attr_mut("size").unwrap() = Value::UNKNOWN;
-        let errors = answer_to_state(&schema(), &mut answer, &Value::Null);
+        let errors = answer_to_state(&schema(), &mut answer, &Value::Null, Keep::Nothing);
         assert_eq!(errors.iter().map(|e| e.path().to_string()).collect::<Vec<_>>(), ["size"]);
         assert_eq!(answer, object(r#"{"tags":{"a":"b"}}"#));
     }

@@ -46,7 +46,7 @@ impl Scope {
     /// The scope inside `field`, unless this scope passes it over.
     fn enter(self, field: &Field) -> Option<Self> {
         match self {
-            _ if field.shape.write_only || field.is(Words::TIMEOUTS) => None,
+            _ if field.shape.write_only || field.is(Words::TIMEOUTS | Words::CREATE_ONLY) => None,
             Self::Whole | Self::Planned => Some(self),
             _ if field.is_computed_only() => None,
             Self::Configured | Self::Verbatim => Some(self),
@@ -83,14 +83,18 @@ pub(crate) fn equivalent(shape: &Shape, template: &Value, value: &Value, scope: 
         let mut pairs = shape.zip(template).zip(value.children());
         pairs.all(|((shape, template), value)| equivalent(shape, template, value, scope))
     };
+    let in_any_order = |element| {
+        Pairing::new(element, template.items(), value.items()).in_any_order(scope).is_complete()
+    };
     match shape.kind {
         Kind::Bool | Kind::Number | Kind::String => template == value,
         Kind::Dynamic => same_content(template, value),
         Kind::Object(schema) => equivalent_objects(schema, template, value, scope),
         Kind::Map(_) => same_keys(template, value) && in_order(),
         _ if template.items().len() != value.items().len() => false,
-        Kind::Set(element) if template.items().len() > 1 => {
-            Pairing::new(element, template.items(), value.items()).in_any_order(scope).is_complete()
+        Kind::Set(element) if template.items().len() > 1 => in_any_order(element),
+        Kind::List(element) if shape.unordered && scope != Scope::Verbatim => {
+            in_order() || in_any_order(element)
         }
         _ => in_order(),
     }
@@ -118,13 +122,16 @@ pub(crate) fn equivalent_field(
         || equivalent(field.shape, template, value, scope)
 }
 
-/// Whether `value` has an unknown part that comparisons see. They pass over write-only values.
+/// Whether `value` has an unknown part that comparisons see. They pass over write-only and
+/// `create_only` values.
 pub(super) fn is_undecided(shape: &Shape, value: &Value) -> bool {
+    let passed_over = Contents::WRITE_ONLY.union(Contents::CREATE_ONLY);
     match shape.kind {
         _ if shape.write_only => false,
-        _ if value.is_unknown() || !shape.has(Contents::WRITE_ONLY) => value.has_unknown(),
+        _ if value.is_unknown() || !shape.has(passed_over) => value.has_unknown(),
         Kind::Object(schema) => {
-            schema.fields.iter().any(|field| is_undecided(field.shape, value.attr(field.name)))
+            let mut compared = schema.fields.iter().filter(|field| !field.is(Words::CREATE_ONLY));
+            compared.any(|field| is_undecided(field.shape, value.attr(field.name)))
         }
         _ => shape.zip(value).any(|(shape, item)| is_undecided(shape, item)),
     }
@@ -137,12 +144,24 @@ pub(super) fn has_unknown_key(element: &Shape, item: &Value) -> bool {
 
 /// Whether the field is null, or empty where that means the same.
 pub(super) fn is_absent(field: &Field, value: &Value) -> bool {
-    value.is_null() || (field.is_null_when_empty() || field.is_block()) && is_empty(value)
+    value.is_null() || ((field.is_null_when_empty() || field.is_block()) && is_zero(value))
 }
 
-pub(super) fn is_empty(value: &Value) -> bool {
-    matches!(value, Value::List(_) | Value::Set(_) | Value::Map(_))
-        && value.children().next().is_none()
+/// Whether this is an empty collection, `""`, `0` or `false`.
+pub(crate) fn is_zero(value: &Value) -> bool {
+    match value {
+        Value::List(items) | Value::Set(items) => items.is_empty(),
+        Value::Map(map) => map.is_empty(),
+        Value::String(text) => text.is_empty(),
+        Value::Number(_) => *value == Value::from(0),
+        Value::Bool(is_true) => !is_true,
+        _ => false,
+    }
+}
+
+/// Whether two collections have the same length, or the same keys.
+pub(super) fn same_outline(a: &Value, b: &Value) -> bool {
+    same_keys(a, b) || a.as_slice().zip(b.as_slice()).is_some_and(|(a, b)| a.len() == b.len())
 }
 
 pub(super) fn same_keys(a: &Value, b: &Value) -> bool {
@@ -225,7 +244,7 @@ impl Fingerprint {
             Kind::Dynamic => {}
             // Their elements can move, come and go without a replacement.
             Kind::List(_) | Kind::Set(_) | Kind::Map(_) if self.scope == Scope::Replace => {}
-            Kind::Set(element) => {
+            Kind::Set(element) | Kind::List(element) if shape.is_in_any_order() => {
                 let hashes = value.children().map(|item| inner.of(element, item));
                 hashes.fold(0, u64::wrapping_add).hash(hasher);
             }
@@ -247,7 +266,7 @@ impl Fingerprint {
                     }
                 }
             }
-            Kind::List(_) | Kind::Map(_) | Kind::Tuple(_) => {
+            Kind::List(_) | Kind::Set(_) | Kind::Map(_) | Kind::Tuple(_) => {
                 value.as_map().into_iter().flat_map(|m| m.iter()).for_each(|e| e.0.hash(hasher));
                 shape.zip(value).for_each(|(shape, item)| inner.write(shape, item, hasher));
             }

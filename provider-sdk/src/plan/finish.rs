@@ -8,7 +8,6 @@ use super::guard::{check_hooks, may_keep_prior};
 use super::propose::{Proposal, Site, child, unknown};
 use super::replace;
 use crate::schema::Field;
-use crate::schema::tables::Words;
 use crate::value::{Error, Path, Result, Step, Value};
 
 impl Proposal<'_> {
@@ -136,7 +135,7 @@ fn is_stale(site: &Site<'_>, field: &Field, planned: &Value) -> bool {
     };
     match field.extras.depends_on {
         _ if site.prior.attr(field.name).is_null() && !field.shape.nullable => true,
-        [] => !field.is(Words::STABLE | Words::REPLACE),
+        [] => !field.is_stable(),
         names => names.iter().filter_map(|name| site.schema.field(name)).any(has_changed),
     }
 }

@@ -1,26 +1,33 @@
 //! Plans, and what keeps Terraform's rules true of every answer. Nothing here does I/O or knows
 //! an author's types: it works on values and schema tables.
 
+mod adopt;
+mod advice;
 mod answer;
 mod compare;
+mod counterparts;
 mod defaults;
 mod draft;
 mod finish;
 mod guard;
+mod kept;
 mod pairing;
 mod placeholder;
 mod propose;
 mod reconcile;
 mod replace;
+mod result;
 mod settle;
 
+pub(crate) use adopt::{UNLEARNT_BY_IMPORT, Withheld, adopt, with_prior_defaults};
 pub(crate) use answer::{answer_to_state, conform};
-pub(crate) use compare::{Scope, equivalent, equivalent_field, equivalent_objects};
-pub(crate) use defaults::{defaulted, with_blanks, with_defaults};
+pub(crate) use compare::{Scope, equivalent, equivalent_field, equivalent_objects, is_zero};
+pub(crate) use defaults::{defaulted, with_blanks, with_client_defaults, with_defaults};
 pub(crate) use draft::Draft;
-pub(crate) use guard::check_result;
+pub(crate) use kept::{Keep, restore_kept};
 pub(crate) use pairing::duplicates;
 pub(crate) use placeholder::keep_placeholders_unknown;
 pub(crate) use propose::{Proposal, Site};
 pub(crate) use reconcile::reconcile;
+pub(crate) use result::check_result;
 pub(crate) use settle::{settle, with_write_only};

@@ -6,6 +6,7 @@ use tokio::sync::mpsc;
 
 use super::Context;
 use crate::model::{Config, Model, Object};
+use crate::schema::tables::TypeName;
 use crate::value::Result;
 
 /// An action's schema. Implemented by `#[derive(Action)]`.
@@ -15,7 +16,7 @@ use crate::value::Result;
 )]
 pub trait Action: Object {
     #[doc(hidden)]
-    const NAME: &'static str;
+    const NAME: TypeName<'static>;
 }
 
 /// Performs an action: an operation that leaves nothing in state.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::{Change, Private, lock};
 use crate::model::{Attr, Model, Partial};
-use crate::plan::reconcile;
+use crate::plan::{Keep, reconcile, restore_kept};
 use crate::value::{Path, Result, Value};
 
 /// The last checkpoint's state, and the private data at that time.
@@ -28,13 +28,14 @@ impl<R: Model> Checkpoint<R> {
 
     /// Records the whole object.
     pub fn save(&self, object: &R) {
-        self.change.save(object.to_tree());
+        self.change.save_answer(object.to_tree());
     }
 
     /// Records an object that may lack values, such as one from [`reveal`](crate::api::reveal).
     pub fn save_partial(&self, object: &Partial<R>) {
-        self.change
-            .save(self.change.schema.trimmed(object.value().without_unknowns().into_owned()));
+        self.change.save_answer(
+            self.change.schema.trimmed(object.value().without_unknowns().into_owned()),
+        );
     }
 
     /// The object as it is known so far: the last checkpoint, or else what the call started from.
@@ -78,7 +79,17 @@ impl Change {
         }
     }
 
-    pub(crate) fn save(&self, mut state: Value) {
+    /// An update may not have sent the values that no answer shows, so those stay as they were.
+    pub(crate) fn save_answer(&self, mut answer: Value) {
+        if self.prior.is_null() {
+            restore_kept(self.schema, &mut answer, &self.planned, Keep::UsersValues);
+        } else {
+            restore_kept(self.schema, &mut answer, &self.prior, Keep::UntilRenewed);
+        }
+        self.save(answer);
+    }
+
+    fn save(&self, mut state: Value) {
         reconcile(self.schema, &mut state, &self.planned);
         self.keep(state);
     }

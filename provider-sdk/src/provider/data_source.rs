@@ -2,6 +2,7 @@
 
 use super::Context;
 use crate::model::{Model, Object, Partial};
+use crate::schema::tables::TypeName;
 use crate::value::{Result, Value};
 
 /// A data source's schema. Implemented by `#[derive(DataSource)]`.
@@ -11,7 +12,7 @@ use crate::value::{Result, Value};
 )]
 pub trait DataSource: Object {
     #[doc(hidden)]
-    const NAME: &'static str;
+    const NAME: TypeName<'static>;
 }
 
 /// Reads a data source.

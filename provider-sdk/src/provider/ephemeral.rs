@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use super::{Context, lock};
 use crate::model::{Model, Object};
+use crate::schema::tables::TypeName;
 use crate::value::Result;
 
 /// An ephemeral resource's schema. Implemented by `#[derive(Ephemeral)]`.
@@ -15,7 +16,7 @@ use crate::value::Result;
 )]
 pub trait Ephemeral: Object {
     #[doc(hidden)]
-    const NAME: &'static str;
+    const NAME: TypeName<'static>;
 }
 
 /// Opens, renews and closes an ephemeral resource, whose values reach no plan or state.

@@ -3,7 +3,6 @@
 use super::adapters::NoImportHook;
 use super::{Create, Delete, Import, Lifecycle, Move, Plan, Read, Resource, Update, Upgrades};
 use crate::schema::Field;
-use crate::schema::tables::Words;
 use crate::value::Result;
 
 /// A resource with no remote object, such as a generated password. Implement this instead of
@@ -58,7 +57,7 @@ pub trait Logical: Resource<Identity = ()> {
 
 const fn keeps_computed_values(mut fields: &[Field]) -> bool {
     while let [field, rest @ ..] = fields {
-        if field.is_computed() && !field.is(Words::STABLE | Words::REPLACE) {
+        if field.is_computed() && !field.is_stable() {
             return false;
         }
         fields = rest;

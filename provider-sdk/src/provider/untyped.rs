@@ -4,7 +4,7 @@ use super::adapters::NoImportHook;
 use super::{Create, Delete, Fetch, Import, Move, Plan, Read, Resource, Update, Upgrades};
 use crate::model::Untyped;
 use crate::schema::ResourceSchema;
-use crate::schema::tables::{Parts, ResourceParts, resource, schema};
+use crate::schema::tables::{Parts, ResourceParts, TypeName, resource, schema};
 use crate::value::{Result, Value};
 
 #[diagnostic::do_not_recommend]
@@ -13,7 +13,7 @@ impl Resource for Untyped {
 
     // Never read: the schema comes with the handler.
     const RESOURCE: &'static ResourceSchema =
-        &resource("", &schema(&[], Parts::NONE), ResourceParts::NONE);
+        &resource(TypeName::Exact(""), &schema(&[], Parts::NONE), ResourceParts::NONE);
 
     fn identity_from_value(value: &Value) -> Result<Self> {
         Ok(Self(value.clone()))

@@ -3,7 +3,7 @@
 use super::default::{ClientDefault, Fallback};
 use super::field::{Extras, Words, field};
 use super::object::{Parts, schema};
-use super::resource::{ResourceParts, resource};
+use super::resource::{ResourceParts, TypeName, resource};
 use super::shape::{object_shape, unordered};
 use super::{Field, ResourceSchema, Schema, Shape};
 use crate::value::Value;
@@ -235,7 +235,7 @@ impl ResourceSchema {
             }
         });
         let fields = schema(implied.collect::<Vec<_>>().leak(), fields.parts);
-        resource(leak_text(name), leak(fields), ResourceParts::NONE)
+        resource(TypeName::AfterProvider(leak_text(name)), leak(fields), ResourceParts::NONE)
     }
 
     /// Sets the version of the stored state.

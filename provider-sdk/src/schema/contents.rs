@@ -39,6 +39,7 @@ impl Contents {
     pub(super) const KEPT_WITHOUT_KEY: Self = Self(1 << 29);
 
     pub(crate) const SECRET: Self = Self::SENSITIVE.union(Self::WRITE_ONLY);
+    pub(crate) const MAY_REPLACE: Self = Self::REPLACE.union(Self::REPLACE_IF);
     /// Values in which state differs from the API's answer on purpose.
     pub(crate) const KEPT: Self = Self::UNRETURNED.union(Self::CREATE_ONLY).union(Self::EXTENDABLE);
 

@@ -2,7 +2,7 @@
 
 #![allow(missing_docs, reason = "some items are public only for generated code")]
 
-use std::any::{Any, type_name};
+use std::any::{Any, TypeId, type_name};
 
 use crate::value::{Error, Result, Value};
 
@@ -45,6 +45,7 @@ impl Fallback {
 
 /// The function of a `default_from`, without its types.
 pub struct ClientDefault {
+    pub(crate) client: TypeId,
     client_name: &'static str,
     function: Box<Function>,
 }
@@ -56,6 +57,7 @@ impl ClientDefault {
         function: impl Fn(&C, &Value) -> Result<Value> + 'static,
     ) -> Self {
         Self {
+            client: TypeId::of::<C>(),
             client_name: type_name::<C>(),
             function: Box::new(move |client, config| {
                 Some(function(client.downcast_ref()?, config))
@@ -67,7 +69,7 @@ impl ClientDefault {
         (self.function)(client, config).unwrap_or_else(|| Err(Error::new(self.wrong_client())))
     }
 
-    fn wrong_client(&self) -> String {
+    pub(crate) fn wrong_client(&self) -> String {
         format!("`default_from` takes a `{}`, which is not the provider's client", self.client_name)
     }
 }

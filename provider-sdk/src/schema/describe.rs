@@ -68,6 +68,37 @@ impl Field {
         rules
     }
 
+    /// What the API does with this field, as far as its users would notice.
+    pub(crate) fn api_remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if self.is_null_when_empty()
+            && let Some(zero) = self.shape.zero().filter(|_| self.shape.is_scalar())
+        {
+            remarks.push(format!("Omitting it is the same as `{zero}`."));
+        }
+        let is_unreturned = self.is(Words::UNRETURNED);
+        let sentences = [
+            (
+                is_unreturned && self.is_computed_only(),
+                "The API returns it only once, so an import leaves it unset.",
+            ),
+            (
+                is_unreturned && !self.is_computed_only(),
+                "The API does not return it, so an import leaves it unset and changes made elsewhere go unnoticed.",
+            ),
+            (
+                self.is(Words::CREATE_ONLY),
+                "It is used only at creation: a later change has no effect.",
+            ),
+            (self.shape.unordered, "The order of its elements has no meaning."),
+            (self.is(Words::EXTENDABLE), "Elements that are added outside Terraform are ignored."),
+        ];
+        remarks.extend(
+            sentences.iter().filter(|(holds, _)| *holds).map(|(_, text)| (*text).to_owned()),
+        );
+        remarks
+    }
+
     /// The description of this field of `parent`, in Markdown.
     pub(crate) fn full_description(&self, parent: &Schema) -> String {
         let mut rules = Vec::new();
@@ -86,6 +117,10 @@ impl Field {
         if let Some(default) = default.filter(|_| !self.is_secret()) {
             rules.push(format!("Defaults to {}.", code_span(&default.to_string())));
         }
+        if self.has_client_default() {
+            rules.push("Its default follows the provider's configuration.".into());
+        }
+        rules.extend(self.api_remarks());
         if self.is(Words::REPLACE) {
             rules.push("A change replaces the resource.".into());
         } else if self.extras.replace_if.is_some() {

@@ -44,6 +44,9 @@ impl Words {
     pub const UNRETURNED: u32 = 1 << 14;
     pub const CREATE_ONLY: u32 = 1 << 15;
     pub const EXTENDABLE: u32 = 1 << 16;
+
+    /// Those by which state differs from the API's answer on purpose.
+    pub(crate) const KEPT: u32 = Self::UNRETURNED | Self::CREATE_ONLY | Self::EXTENDABLE;
 }
 
 /// What most fields do without.
@@ -150,6 +153,11 @@ impl Field {
     /// Whether null means the same here as an empty collection, `""`, `0` or `false`.
     pub(crate) const fn is_null_when_empty(&self) -> bool {
         self.words & (Words::COMPUTED | Words::OPTIONAL) == Words::OPTIONAL
+    }
+
+    /// Whether a computed value outlasts an update, unless it has `depends_on`.
+    pub(crate) const fn is_stable(&self) -> bool {
+        self.is(Words::STABLE | Words::REPLACE | Words::UNRETURNED | Words::CREATE_ONLY)
     }
 
     pub(crate) const fn has_client_default(&self) -> bool {

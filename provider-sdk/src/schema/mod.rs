@@ -27,6 +27,8 @@ mod resource;
 mod rules;
 mod secrets;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use contents::Contents;
 pub(crate) use describe::listing;
@@ -48,7 +50,7 @@ pub(crate) mod tables {
         FieldMapping, Form, Place, Tagging, TypeMapping, has_members, with_mapping,
     };
     pub use super::object::{Group, Parts, flat_len, flatten, schema};
-    pub use super::resource::{ResourceParts, resource};
+    pub use super::resource::{ResourceParts, TypeName, resource};
     pub use super::rules::{
         Need, Root, field_problem, import_id_problem, repr_problem, result_problem,
         sibling_problem, text_default_problem, variant_problem,

@@ -6,10 +6,18 @@ use super::field::Words;
 use super::{Field, Schema};
 use crate::value::Value;
 
+/// What Terraform calls a resource, a data source or the like.
+#[derive(Clone, Copy, Debug)]
+pub enum TypeName<'a> {
+    /// What follows the provider's name and an underscore. If it is empty, that name stands alone.
+    AfterProvider(&'a str),
+    Exact(&'a str),
+}
+
 /// A resource's schema, with its name, versions and identity.
 #[derive(Clone, Copy, Debug)]
 pub struct ResourceSchema {
-    pub(crate) name: &'static str,
+    pub(crate) name: TypeName<'static>,
     pub(crate) schema: &'static Schema,
     pub(crate) parts: ResourceParts,
 }
@@ -36,7 +44,7 @@ impl ResourceParts {
 }
 
 pub const fn resource(
-    name: &'static str,
+    name: TypeName<'static>,
     schema: &'static Schema,
     parts: ResourceParts,
 ) -> ResourceSchema {

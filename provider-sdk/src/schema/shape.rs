@@ -202,6 +202,34 @@ impl Shape {
         }
     }
 
+    /// Whether the Rust type surely holds [`Self::zero`]. An enum or a parsed type may not.
+    pub(crate) const fn has_zero(&self) -> bool {
+        match self.meaning {
+            Some(meaning) if self.is_scalar() => {
+                matches!(self.kind, Kind::Number) && meaning.same.is_none()
+            }
+            _ => self.is_scalar() || self.element().is_some(),
+        }
+    }
+
+    /// Whether the order of the elements has no meaning.
+    pub(crate) const fn is_in_any_order(&self) -> bool {
+        self.unordered || matches!(self.kind, Kind::Set(_))
+    }
+
+    /// Whether a part of a provider's setting is unknown, other than inside a `Maybe`.
+    pub(crate) fn needs_unknown_part(&self, value: &Value) -> bool {
+        match self.kind {
+            _ if self.may_be_unknown => false,
+            _ if value.is_unknown() || !self.has(Contents::MAYBE_UNKNOWN) => value.has_unknown(),
+            Kind::Object(schema) => {
+                let mut fields = schema.fields.iter();
+                fields.any(|field| field.shape.needs_unknown_part(value.attr(field.name)))
+            }
+            _ => self.zip(value).any(|(element, item)| element.needs_unknown_part(item)),
+        }
+    }
+
     /// The type of the values.
     pub fn value_type(&self) -> Type {
         match self.kind {

@@ -14,6 +14,7 @@ use crate::provider::{
     Lookup, OwnImpl, Perform, Provider, Resource, ResourceHandler, Search, Setup, UntypedImpl,
     UntypedLifecycle, UntypedLookup,
 };
+use crate::schema::tables::TypeName;
 use crate::schema::{ResourceSchema, Schema};
 use crate::value::{Diagnostics, Result};
 
@@ -55,7 +56,7 @@ impl<C: Send + Sync + 'static> Server<C> {
         configure: impl AsyncFn(Setup<P>) -> Result<C> + Send + Sync + 'static,
     ) -> Self {
         let configure = Arc::new(configure);
-        let registry = Registry::new(
+        let registry = Registry::new::<C>(
             name,
             typed,
             Box::new(move |config, terraform_version, context| {
@@ -174,7 +175,7 @@ impl<C: Send + Sync + 'static> Server<C> {
         schema: Schema,
         handler: impl UntypedLookup<Client = C>,
     ) -> Self {
-        let name = self.registry.type_name(name);
+        let name = self.registry.type_name(TypeName::AfterProvider(name));
         let typed = Typed::by_hand(Box::leak(Box::new(schema)));
         self.registry.data_sources.add(name, typed, Box::new(UntypedImpl(handler)));
         self

@@ -1,7 +1,7 @@
 //! The least configuration that is valid and plans no change, for `-generate-config-out`.
 
 use super::{Validation, are_exclusive, is_set};
-use crate::plan::{Scope, equivalent_field};
+use crate::plan::{Scope, equivalent_field, is_zero};
 use crate::schema::tables::{Group, Relation};
 use crate::schema::{Field, Kind, Schema, Shape};
 use crate::value::Value;
@@ -97,7 +97,7 @@ fn reduce_inside(shape: &Shape, value: &mut Value) {
 fn is_needless(field: &Field, stored: &Value, reduced: &Value) -> bool {
     let default = field.extras.default.and_then(|default| default.fixed());
     field.is_computed_only()
-        || field.is_null_when_empty() && stored.children().next().is_none()
+        || field.is_null_when_empty() && is_zero(stored)
         || default.is_some_and(|default| equivalent_field(field, &default, stored, Scope::Whole))
         || field.is_computed()
             && (field.deprecation().is_some()

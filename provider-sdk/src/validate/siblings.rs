@@ -21,7 +21,9 @@ pub(crate) fn is_set(field: &Field, object: &Value) -> Option<bool> {
                 field.is_block() && value.children().count() == 1 && value.has_unknown();
             (!is_placeholder).then(|| value.children().next().is_some())
         }
-        value => Some(!value.is_null()),
+        value => {
+            Some(!(value.is_null() || (field.is_null_when_empty() && crate::plan::is_zero(value))))
+        }
     }
 }
 

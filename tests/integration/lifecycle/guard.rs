@@ -34,7 +34,9 @@ struct Sloppy {
     load: f64,
     tags: Option<Vec<String>>,
     region: Option<String>,
+    #[tf(sensitive)]
     secret: Option<String>,
+    image: String,
     hosts: Vec<String>,
     #[tf(block)]
     listener: Vec<Listener>,
@@ -60,7 +62,12 @@ fn answer(input: SloppyInput) -> Sloppy {
         "region" => object.region = Some("other".into()),
         "secret" => object.secret = None,
         "order" => object.hosts.reverse(),
-        "extra" => object.hosts.push("c".into()),
+        "lost" => object.serial.clear(),
+        "image" => object.image = "v1".into(),
+        "line" => object.image.push('\n'),
+        "blank" => object.region = Some(String::new()),
+        "break" => object.secret = Some("hunter2\n".into()),
+        "extra" | "more" => object.hosts.push("c".into()),
         "case" => object.hosts[1].make_ascii_uppercase(),
         _ => object.listener[0].ports.iter_mut().for_each(|p| p.protocol.make_ascii_uppercase()),
     }
@@ -90,7 +97,9 @@ impl Lifecycle for Sloppy {
 #[test]
 fn each_mistake_gets_its_advice_and_the_object_is_saved() {
     let on_update = [
-        ("serial", "serial", "remove `stable`", json!("other")),
+        ("serial", "serial", "write `depends_on(step, image)` instead", json!("other")),
+        ("lost", "serial", "If only creation returns it, mark the field `unreturned`", json!("")),
+        ("image", "image", "`create_only`", json!("v1")),
         ("digest", "digest", "Add what changed it to `depends_on`", json!("other")),
         ("id", "id", "add `mutable_identity`", json!("other")),
     ];
@@ -99,15 +108,21 @@ fn each_mistake_gets_its_advice_and_the_object_is_saved() {
         ("load", "load", "cannot be stored", json!(null)),
         ("tags", "tags", "mark the field `optional`", json!([])),
         ("region", "region", "`optional, computed`", json!("other")),
-        ("secret", "secret", "`WriteOnly`", json!(null)),
-        ("order", "hosts", "make it a `Set`", json!(["b", "a"])),
-        ("extra", "hosts", "in a `computed` field", json!(["a", "b", "c"])),
+        ("blank", "region", "mark the field `optional`", json!("")),
+        ("secret", "secret", "mark the field `unreturned`", json!(null)),
+        ("break", "secret", "white space", json!("hunter2\n")),
+        ("order", "hosts", "mark the field `unordered`", json!(["b", "a"])),
+        ("extra", "hosts", "mark the field `extendable`", json!(["a", "b", "c"])),
+        ("more", "hosts", "added:    \"c\"", json!(["a", "b", "c"])),
         ("case", "hosts[1]", "`CustomType`", json!("B")),
+        ("line", "image", "returned: \"v2\\n\"", json!("v2\n")),
         ("deep", "listener[0].ports[0].protocol", "`protocol` differs", json!("TCP")),
     ];
     let sloppy = |name: &str, step| {
         let listener = r#"listener { ports = [{ number = 1, protocol = "tcp" }] }"#;
-        let body = format!(r#"step = {step}; secret = "hunter2"; hosts = ["a", "b"]; {listener}"#);
+        let body = format!(
+            r#"step = {step}; image = "v{step}"; secret = "hunter2"; hosts = ["a", "b"]; {listener}"#
+        );
         block("sloppy", name, &body)
     };
     let mut tf = Workspace::new(Api::default().server().resource::<Sloppy>());

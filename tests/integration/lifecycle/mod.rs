@@ -1,6 +1,7 @@
 //! Plans and state: resources against an API in memory, through real Terraform.
 
 mod api;
+mod api_words;
 mod everywhere;
 mod faults;
 mod guard;
@@ -13,6 +14,7 @@ mod nesting;
 mod planning;
 mod private;
 mod process;
+mod provider_defaults;
 mod size;
 mod spelling;
 mod timeouts;

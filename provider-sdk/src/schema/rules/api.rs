@@ -2,7 +2,7 @@
 
 use super::Problem;
 use crate::schema::field::Words;
-use crate::schema::{Contents, Field, Kind, Shape};
+use crate::schema::{Contents, Field, Kind};
 
 pub(super) const fn api_problem(field: &Field) -> Problem {
     let shape = field.shape;
@@ -10,7 +10,7 @@ pub(super) const fn api_problem(field: &Field) -> Problem {
         first! {
             shape.nullable =>
                 "`optional` alone says that null means the same as empty, `\"\"`, `0` or `false`: remove it or the `Option`, or add `computed` if the server picks a value",
-            !has_zero(shape) =>
+            !shape.has_zero() =>
                 "`optional` alone is for a collection, a `String`, a number or a bool: use `Option<T>` without it, or add `computed` if the server picks a value",
             shape.is_scalar() && field.is(Words::IDENTITY) =>
                 "an identity tells null from `\"\"` and `0`: use `Option<T>` or a `default` instead of `optional`",
@@ -30,22 +30,14 @@ pub(super) const fn api_problem(field: &Field) -> Problem {
             "a `WriteOnly` value is never stored or read back: remove `unreturned`, `create_only`, `unordered` or `extendable`",
         field.is(Words::CREATE_ONLY) && shape.has(Contents::COMPUTED.union(Contents::WRITE_ONLY)) =>
             "an edit of a `create_only` value makes no call, so nothing inside it can be computed or `WriteOnly`: move the word to the fields inside",
-        field.is(Words::CREATE_ONLY) && shape.has(Contents::REPLACE.union(Contents::REPLACE_IF)) =>
+        field.is(Words::CREATE_ONLY) && shape.has(Contents::MAY_REPLACE) =>
             "an edit of a `create_only` value is only stored, so nothing inside it can replace the object: move the word to the fields inside",
         field.is(Words::UNRETURNED) && !field.is_computed_only() && shape.has(Contents::COMPUTED) =>
             "the API cannot compute a part of a value that it never returns: move `unreturned` to the fields inside",
+        field.is(Words::UNRETURNED) && shape.has(Contents::WRITE_ONLY) =>
+            "an `unreturned` value is stored whole, so nothing inside it can be `WriteOnly`: move the word to the other fields inside",
         field.is(Words::KEY) && shape.has(Contents::KEPT) =>
             "a `key` must be exactly what the API has: choose a field with nothing `unreturned`, `create_only` or `extendable` inside",
     }
     None
-}
-
-/// Whether the type holds an empty collection, `""`, `0` or `false`. An enum or a parsed type may not.
-const fn has_zero(shape: &Shape) -> bool {
-    match shape.meaning {
-        Some(meaning) if shape.is_scalar() => {
-            matches!(shape.kind, Kind::Number) && meaning.same.is_none()
-        }
-        _ => shape.is_scalar() || shape.element().is_some(),
-    }
 }

@@ -37,7 +37,7 @@ fn declaration_problem(schema: &Schema, index: usize, root: Root) -> Problem {
             "`create_only` and `extendable` need a field that the user sets: remove `computed`, or add `optional`",
         field.is(Words::CREATE_ONLY) && field.is(Words::REPLACE) =>
             "`create_only` and `replace` exclude each other: keep one of them",
-        field.is(Words::UNRETURNED | Words::CREATE_ONLY | Words::EXTENDABLE) && field.is(Words::IDENTITY | Words::KEY) =>
+        field.is(Words::KEPT) && field.is(Words::IDENTITY | Words::KEY) =>
             "`identity` and `key` must be exactly what the API has: remove `unreturned`, `create_only` or `extendable`",
         field.has_client_default() && (field.is(Words::OPTIONAL) || extras.env.is_some()) =>
             "`default_from` supplies an omitted value: remove `optional` or `env`",

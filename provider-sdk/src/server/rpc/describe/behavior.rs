@@ -57,11 +57,28 @@ fn field(parent: &Schema, field: &Field, in_secret: bool) -> Json {
         ("replace", replace.into()),
         ("allowed", innermost.meaning.map(|meaning| meaning.allowed).into()),
         ("rules", field.constraints(parent).into()),
+        ("words", api_words(field).into()),
+        ("remarks", field.api_remarks().into()),
         ("fields", innermost.nested().map(|inner| fields(inner, is_secret)).into()),
     ])
 }
 
+/// The words about what the API does with the field.
+fn api_words(field: &Field) -> Vec<&'static str> {
+    let words = [
+        ("unreturned", field.is(Words::UNRETURNED)),
+        ("create_only", field.is(Words::CREATE_ONLY)),
+        ("optional", field.is_null_when_empty() && field.shape.is_scalar()),
+        ("unordered", field.shape.unordered),
+        ("extendable", field.is(Words::EXTENDABLE)),
+    ];
+    words.iter().filter(|(_, is_given)| *is_given).map(|(word, _)| *word).collect()
+}
+
 fn default(field: &Field, is_secret: bool) -> Option<String> {
+    if field.has_client_default() {
+        return Some("(from the provider)".into());
+    }
     let Some(value) = field.extras.default?.fixed() else { return Some("(derived)".into()) };
     let text = value.to_string();
     if !is_secret && !field.shape.has(Contents::SECRET) {

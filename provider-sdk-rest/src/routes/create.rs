@@ -8,11 +8,12 @@ use url::Url;
 
 use super::read::{ETAG, remember_etag};
 use super::resource::{adjusted, naming_fields};
+use super::table::Route;
 use super::update::update_request;
 use super::write::{
     adjusted_body, change, conclude, fetch_when_ready, object_in, take_turn, write_request,
 };
-use super::{Rest, Step};
+use super::{Rest, Step, Verb};
 use crate::client::template::{attribute_text, check_segments, path_placeholders, split, text_of};
 use crate::{Request, Response};
 
@@ -23,12 +24,28 @@ use crate::{Request, Response};
 /// If any of that fails. The object is then in state, or the error says how to import it.
 pub async fn create<R: Rest>(client: &R::Client, req: &Create<R>) -> Result<R> {
     let route = const {
+        R::ROUTES.create_route().expect("these routes have no `create`: add it, or write `create`")
+    };
+    create_at(client, req, route.path).await
+}
+
+/// [`create`] at another path, for an API in which that depends on the object. The verb is that of
+/// the `create` route, or POST if there is none.
+///
+/// # Errors
+/// As for `create`, and if a placeholder has no value.
+pub async fn create_at<R: Rest>(
+    client: &R::Client,
+    req: &Create<R>,
+    path: &'static str,
+) -> Result<R> {
+    const {
         assert!(
             !R::ROUTES.update_after_create || R::ROUTES.update.is_some(),
             "an update after the create needs an `item` or `update` route"
         );
-        R::ROUTES.create_route().expect("these routes have no `create`: add it, or write `create`")
-    };
+    }
+    let route = Route { verb: R::ROUTES.create_route().map_or(Verb::POST, |it| it.verb), path };
     let planned = req.checkpoint.known();
     // An object whose name fits no path could never be deleted.
     check_segments(R::ROUTES.read.unwrap_or_default(), &planned)?;
@@ -115,6 +132,7 @@ fn learn<R: Rest>(req: &Create<R>, found: &Document, url: Option<Url>) -> Result
         return adjusted;
     }
 
+    api::hide_secrets::<R>(object, &req.context);
     let mut revealed = api::reveal(object, &known);
     let unnamed = unnamed_fields(&revealed);
     let in_url = url.zip(R::ROUTES.read).and_then(|(url, path)| values_in(&url, path));
@@ -125,12 +143,7 @@ fn learn<R: Rest>(req: &Create<R>, found: &Document, url: Option<Url>) -> Result
         }
     }
     if unnamed_fields(&revealed).is_empty() {
-        req.checkpoint.save_known();
-        for path in naming_fields::<R>().into_iter().map(Path::from) {
-            req.checkpoint.set_at(&path, revealed.value().get(&path)?.clone())?;
-        }
-        // This saves the rest, such as a secret that only the create returns. It need not fit yet.
-        let _ = req.answer(object);
+        req.checkpoint.save_partial(&revealed);
     }
     adjusted
 }

@@ -21,7 +21,7 @@ pub use self::table::{Routes, Verb};
 /// What the methods of [`Rest`] do by default. Call them from your own, to do something before or
 /// after.
 pub mod steps {
-    pub use super::create::create;
+    pub use super::create::{create, create_at};
     pub use super::delete::delete;
     pub use super::read::{fetch, read};
     pub use super::update::update;

@@ -89,7 +89,8 @@ fn an_interrupted_create_says_that_the_object_may_exist() {
 #[test]
 fn an_object_whose_answer_does_not_fit_reaches_state() {
     let api = Api::odd(|store, request| match store.answer(request) {
-        _ if request.method == "POST" => json(201, json!({ "id": 1, "revision": "first" })),
+        // The create, and the read that is tried in its place.
+        _ if request.index < 2 => json(200, json!({ "id": 1, "revision": "first" })),
         answer => answer,
     });
     let mut tf = api.workspace(server().rest::<Thing>());

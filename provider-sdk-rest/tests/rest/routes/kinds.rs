@@ -287,6 +287,10 @@ fn each_step_can_be_adjusted_wrapped_or_replaced_alone() {
             Ok(())
         }
 
+        async fn create(client: &Client, req: Create<Self>) -> Result<Self> {
+            steps::create_at(client, &req, "groups/{group}/things?as={name}").await
+        }
+
         async fn update(client: &Client, req: Update<Self>) -> Result<Self> {
             client.post("stop/{id}").path("id", req.prior.id).send().await?;
             steps::update(client, &req).await
@@ -307,7 +311,7 @@ fn each_step_can_be_adjusted_wrapped_or_replaced_alone() {
     assert_eq!(tf.action(THING), Action::Update);
     tf.destroy();
     let expected = [
-        r#"POST /groups/g/things {"label":"a","name":"a"}"#,
+        r#"POST /groups/g/things?as=a {"label":"a","name":"a"}"#,
         "POST /stop/1",
         r#"PATCH /groups/g/things/1?force=true {"sizeGb":1}"#,
         "POST /archive/1",

@@ -19,20 +19,61 @@ macro_rules! templates {
 }
 
 /// Each file's path and text, with placeholders such as `@NAME@` in both.
-const TEMPLATES: &[(&str, &str)] = templates! {
+type Templates = &'static [(&'static str, &'static str)];
+
+const COMMON: Templates = templates! {
     ".github/workflows/release.yml" <= "workflows/release.yml",
     ".github/workflows/test.yml" <= "workflows/test.yml",
     ".gitignore" <= "gitignore",
     "Cargo.toml" <= "manifest.toml",
     "README.md" <= "README.md",
-    "examples/main.tf" <= "examples/main.tf",
-    "examples/provider/provider.tf" <= "examples/provider.tf",
     "examples/resources/@NAME@_note/resource.tf" <= "examples/resource.tf",
-    "src/client.rs" <= "src/client.rs",
-    "src/lib.rs" <= "src/lib.rs",
     "src/main.rs" <= "src/main.rs",
-    "src/note.rs" <= "src/note.rs",
-    "tests/acceptance.rs" <= "tests/acceptance.rs",
+};
+
+/// What differs between the kinds of project.
+struct Flavour {
+    templates: Templates,
+    /// The SDK's crates that the provider depends on.
+    crates: &'static [&'static str],
+    /// Lines for `[dev-dependencies]`, after the testing kit's.
+    test_dependencies: &'static str,
+    /// Completes the README's "It starts with one resource".
+    introduction: &'static str,
+    first_command: &'static str,
+}
+
+const ANY_CLIENT: Flavour = Flavour {
+    templates: templates! {
+        "examples/main.tf" <= "examples/main.tf",
+        "examples/provider/provider.tf" <= "examples/provider.tf",
+        "src/client.rs" <= "src/client.rs",
+        "src/lib.rs" <= "src/lib.rs",
+        "src/note.rs" <= "src/note.rs",
+        "tests/acceptance.rs" <= "tests/acceptance.rs",
+    },
+    crates: &["provider-sdk"],
+    test_dependencies: "",
+    introduction: "which keeps notes in\n\
+        a directory. Put your API in `src/client.rs`, and model your resources on `src/note.rs`.",
+    first_command: "cargo provider run apply",
+};
+
+const REST: Flavour = Flavour {
+    templates: templates! {
+        "examples/main.tf" <= "rest/examples/main.tf",
+        "examples/provider/provider.tf" <= "rest/examples/provider.tf",
+        "src/lib.rs" <= "rest/src/lib.rs",
+        "src/note.rs" <= "rest/src/note.rs",
+        "tests/acceptance/api.rs" <= "rest/tests/api.rs",
+        "tests/acceptance/main.rs" <= "rest/tests/main.rs",
+    },
+    crates: &["provider-sdk", "provider-sdk-rest"],
+    test_dependencies: "\nserde_json = \"1\"\ntiny_http = \"0.12\"",
+    introduction: "for the sample\n\
+        API that its tests serve. Describe your API in `src/lib.rs`, and model your resources on\n\
+        `src/note.rs`. `run` needs that API: set `@UPPER@_ENDPOINT` and `@UPPER@_TOKEN`.",
+    first_command: "cargo test",
 };
 
 #[derive(clap::Args)]
@@ -43,6 +84,10 @@ pub struct New {
     /// The provider's namespace in the registry: your user or organization on GitHub
     #[arg(long, default_value = "example")]
     namespace: String,
+
+    /// Start from a REST API: an HTTP client, and a resource that is a struct and its routes
+    #[arg(long)]
+    rest: bool,
 
     #[command(flatten)]
     sdk: SdkFlag,
@@ -67,13 +112,17 @@ impl New {
         );
 
         let sdk = self.sdk.resolve()?;
+        let flavour = if self.rest { REST } else { ANY_CLIENT };
+        let dependencies: Vec<_> = flavour.crates.iter().map(|name| sdk.dependency(name)).collect();
         let values = [
+            // It has placeholders of its own, so it comes first.
+            ("@INTRODUCTION@", flavour.introduction.to_owned()),
             ("@NAME@", name.to_owned()),
             ("@NAMESPACE@", namespace),
             ("@SNAKE@", name.replace('-', "_")),
             ("@UPPER@", name.replace('-', "_").to_ascii_uppercase()),
-            ("@SDK@", sdk.dependency("provider-sdk")),
-            ("@KIT@", sdk.dependency("provider-sdk-testing")),
+            ("@SDK@", dependencies.join("\n")),
+            ("@KIT@", sdk.dependency("provider-sdk-testing") + flavour.test_dependencies),
             ("@INSTALL@", install_command(&sdk)),
         ];
         let fill = |text: &str| {
@@ -81,7 +130,7 @@ impl New {
             values.iter().fold(text, |text, (key, value)| text.replace(key, value))
         };
         let mut tree = Tree::default();
-        for (path, template) in TEMPLATES {
+        for (path, template) in COMMON.iter().chain(flavour.templates) {
             tree.add(fill(path), fill(template))?;
         }
         let directory = format!("{PREFIX}{name}");
@@ -94,7 +143,7 @@ impl New {
                 "the project finds the SDK in {root}; GitHub's workflows need `--sdk GIT_URL`"
             ));
         }
-        status::note(format_args!("try it: cd {directory} && cargo provider run apply"));
+        status::note(format_args!("try it: cd {directory} && {}", flavour.first_command));
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -19,11 +19,12 @@ const CONFIGURATION: &str = r#"
 
 struct Journey {
     scratch: Scratch,
+    project: String,
 }
 
 #[test]
 fn a_new_project_goes_all_the_way() {
-    let journey = Journey::start();
+    let journey = Journey::start("my-notes", &[]);
     journey.test();
     journey.run_the_example();
     journey.run_beside_another_provider();
@@ -32,12 +33,17 @@ fn a_new_project_goes_all_the_way() {
     journey.sign(&release);
 }
 
+#[test]
+fn a_new_rest_project_passes_its_tests() {
+    Journey::start("my-api", &["--rest"]).test();
+}
+
 impl Journey {
-    fn start() -> Self {
+    fn start(name: &str, flags: &[&str]) -> Self {
         let scratch = Scratch::new();
-        let args = ["new", "my-notes", "--namespace", "Acme"];
-        Outcome::of(&mut tool(scratch.root(), &args)).exits(0);
-        let journey = Self { scratch };
+        let args = ["new", name, "--namespace", "Acme"];
+        Outcome::of(tool(scratch.root(), &args).args(flags)).exits(0);
+        let journey = Self { scratch, project: format!("terraform-provider-{name}") };
         fs::copy(repository().join("Cargo.lock"), journey.path("Cargo.lock")).unwrap();
         // With the kit in every build, `cargo test` and `cargo build` share one copy of the SDK.
         let manifest = journey.read("Cargo.toml").replace("[dev-dependencies]\n", "");
@@ -164,7 +170,7 @@ impl Journey {
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.scratch.path(PROJECT).join(name)
+        self.scratch.path(&self.project).join(name)
     }
 
     fn read(&self, name: &str) -> String {

@@ -32,6 +32,16 @@ fn the_workflows_pass_actionlint_and_the_sources_are_formatted() {
 }
 
 #[test]
+fn the_rest_flavour_is_formatted_and_has_no_placeholder_left() {
+    let scratch = Scratch::new();
+    new(&scratch, &["a", "--rest"]).exits(0).says("cargo test");
+    assert!(scratch.read("terraform-provider-a/README.md").contains("`A_ENDPOINT`"));
+    let mut format = Command::new("rustfmt");
+    format.args(["--check", "--edition=2024", "src/lib.rs", "tests/acceptance/main.rs"]);
+    Outcome::of(format.current_dir(scratch.path("terraform-provider-a"))).exits(0);
+}
+
+#[test]
 fn nothing_is_overwritten() {
     let scratch = Scratch::new();
     scratch.write("terraform-provider-a/src/note.rs", "mine");

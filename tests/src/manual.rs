@@ -3,6 +3,12 @@
 #[doc = include_str!("../../docs/resources.md")]
 mod resources {}
 
+#[doc = include_str!("../../docs/rest.md")]
+mod rest {}
+
+#[doc = include_str!("../../docs/rest-client.md")]
+mod rest_client {}
+
 #[doc = include_str!("../../docs/planning.md")]
 mod planning {}
 

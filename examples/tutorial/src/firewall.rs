@@ -2,15 +2,10 @@
 
 use std::net::IpAddr;
 
-use provider_sdk::prelude::*;
-use reqwest::Method;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
-
-use crate::client::{Client, call, unless_gone};
+use provider_sdk_rest::prelude::*;
 
 /// A firewall, which lets in only what its rules name.
-#[derive(Resource, Deserialize)]
+#[derive(Resource)]
 #[tf(timeouts(create = "10m", read = "2m", update = "2m", delete = "2m"))]
 pub struct Firewall {
     /// The ID that the server assigned.
@@ -25,11 +20,11 @@ pub struct Firewall {
     #[tf(optional)]
     rules: Set<Rule>,
     /// The public address, once the firewall is ready.
-    #[tf(computed, stable)]
+    #[tf(computed, stable, api = "network.address")]
     address: Option<IpAddr>,
 }
 
-#[derive(Object, Serialize, Deserialize)]
+#[derive(Object)]
 struct Rule {
     /// The port to open.
     port: u16,
@@ -37,47 +32,21 @@ struct Rule {
     source: Option<IpAddr>,
 }
 
-impl Lifecycle for Firewall {
+impl Rest for Firewall {
     type Client = Client;
+    const ROUTES: Routes<Self> = routes! {
+        create = POST "firewalls",
+        item = "firewalls/{id}",
+        list = "firewalls",
+        ready = Status::at("status", &["ready"]).failed(&["failed"]),
+        refresh_in_bulk,
+    };
 
-    async fn create(api: &Client, req: Create<Self>) -> Result<Self> {
-        let FirewallInput { name, description, rules } = &req.input;
-        let body = json!({ "name": name, "description": description, "rules": rules });
-        let started: Self = call(api.request(Method::POST, &["firewalls"])?.json(&body)).await?;
-        req.checkpoint.save(&started);
-
-        let ready = async || Ok(get(api, &started.id).await?.filter(|it| it.address.is_some()));
-        req.context.wait_for("the firewall to get its address", ready).await
-    }
-
-    async fn read(api: &Client, req: Read<Self>) -> Result<Option<Self>> {
-        get(api, &req.identity.id).await
-    }
-
-    async fn update(api: &Client, req: Update<Self>) -> Result<Self> {
-        let mut patch = json!({});
-        if req.changes.has(Self::NAME) {
-            patch["name"] = json!(req.input.name);
+    fn adjust_request(step: Step, _: &Partial<Self>, request: Request) -> Request {
+        match step {
+            Step::Delete => request.query("force", true),
+            _ => request,
         }
-        if req.changes.has(Self::DESCRIPTION) {
-            patch["description"] = json!(req.input.description);
-        }
-        if req.changes.has(Self::RULES) {
-            patch["rules"] = json!(req.input.rules);
-        }
-        call(api.request(Method::PATCH, &["firewalls", &req.prior.id])?.json(&patch)).await
-    }
-
-    async fn delete(api: &Client, req: Delete<Self>) -> Result<()> {
-        unless_gone(api.request(Method::DELETE, &["firewalls", &req.prior.id])?).await?;
-        Ok(())
-    }
-}
-
-async fn get(api: &Client, id: &str) -> Result<Option<Firewall>> {
-    match unless_gone(api.request(Method::GET, &["firewalls", id])?).await? {
-        Some(response) => Ok(response.json().await?),
-        None => Ok(None),
     }
 }
 
@@ -89,25 +58,6 @@ pub struct Filter {
     prefix: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Page {
-    items: Vec<Firewall>,
-    next: Option<String>,
-}
-
-impl Search for Firewall {
+impl RestSearch for Firewall {
     type Filter = Filter;
-
-    async fn list(api: &Client, req: List<Self>) -> Result<()> {
-        let mut cursor = None;
-        loop {
-            let query = [("prefix", &req.filter.prefix), ("cursor", &cursor)];
-            let page: Page = call(api.request(Method::GET, &["firewalls"])?.query(&query)).await?;
-            for firewall in &page.items {
-                req.results.send(&firewall.name, firewall).await;
-            }
-            let Some(next) = page.next else { return Ok(()) };
-            cursor = Some(next);
-        }
-    }
 }

@@ -1,12 +1,9 @@
 //! A provider for a small REST API of firewalls.
 
-mod client;
 mod firewall;
 
-use provider_sdk::prelude::*;
-use reqwest::Url;
+use provider_sdk_rest::prelude::*;
 
-pub use crate::client::Client;
 use crate::firewall::Firewall;
 
 /// Manages firewalls through a REST API.
@@ -19,13 +16,20 @@ struct Settings {
     /// The API's bearer token.
     #[tf(env = "TUTORIAL_TOKEN", sensitive)]
     token: String,
+    #[tf(flatten)]
+    connection: Connection,
 }
 
 impl Configure for Settings {
     type Client = Client;
 
     async fn configure(req: Setup<Self>) -> Result<Client> {
-        Client::new(req.input.endpoint, req.input.token)
+        Client::builder(&req.input.endpoint)
+            .user_agent(user_agent!(req))
+            .auth(Auth::bearer(req.input.token))
+            .settings(req.input.connection)
+            .paging(Paging::cursor("cursor", "next"))
+            .build()
     }
 }
 
@@ -33,6 +37,7 @@ impl Configure for Settings {
 pub fn server() -> Server<Client> {
     Server::new::<Settings>()
         .address("registry.terraform.io/example/tutorial")
-        .resource::<Firewall>()
-        .list::<Firewall>()
+        .rest::<Firewall>()
+        .rest_list::<Firewall>()
+        .data_source_of::<Firewall>()
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 
-use reqwest::Url;
+use provider_sdk_rest::Url;
 use serde_json::{Value, json};
 use tiny_http::{Header, Method, Request, Response, Server};
 
@@ -25,7 +25,7 @@ pub struct Data {
     pub patches: Vec<Value>,
     /// How many of the next requests get a 429.
     pub throttle: u32,
-    /// Whether new firewalls never get an address.
+    /// Whether new firewalls never get ready.
     pub stuck: bool,
     created: u32,
 }
@@ -65,11 +65,12 @@ impl Drop for Api {
 }
 
 impl Data {
-    /// Stores a firewall that has no address yet.
+    /// Stores a firewall that is not ready yet.
     pub fn create(&mut self, mut firewall: Value) -> Value {
         self.created += 1;
         let id = format!("fw-{}", self.created);
         firewall["id"] = json!(id);
+        firewall["status"] = json!("starting");
         self.firewalls.insert(id, firewall.clone());
         firewall
     }
@@ -94,6 +95,7 @@ impl Data {
             (_, ["firewalls", id]) if !self.firewalls.contains_key(*id) => (404, json!("gone")),
             (Method::Get, ["firewalls", id]) => (200, self.get(id)),
             (Method::Patch, ["firewalls", id]) => (200, self.patch(id, body)),
+            (Method::Delete, _) if url.query() != Some("force=true") => (409, json!("in use")),
             (Method::Delete, ["firewalls", id]) => (200, json!(self.firewalls.remove(*id))),
             _ => (400, json!("no such route")),
         }
@@ -104,7 +106,8 @@ impl Data {
         let firewall = self.firewalls.get_mut(id).unwrap();
         let answer = firewall.clone();
         if !self.stuck {
-            firewall["address"] = json!("192.0.2.1");
+            firewall["status"] = json!("ready");
+            firewall["network"] = json!({ "address": "192.0.2.1" });
         }
         answer
     }

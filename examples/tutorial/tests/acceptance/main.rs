@@ -46,7 +46,7 @@ fn a_firewall_that_never_gets_ready_stays_in_state() {
     api.data().stuck = true;
 
     tf.config(web("timeouts { create = \"2s\" }"));
-    tf.apply_error("the firewall to get its address");
+    tf.apply_error("waiting for `status` to be \"ready\"");
     let state = tf.state();
     assert_eq!(state.get(WEB).get("id"), "fw-1");
     assert!(state.resource(WEB).tainted);
@@ -58,7 +58,7 @@ fn a_refused_token_is_reported_and_masked() {
     let mut tf = workspace(&api);
     tf.env("TUTORIAL_TOKEN", "expired-token");
 
-    tf.config(web("")).apply_error("401 Unauthorized: \"Bearer (sensitive value) is not valid\"");
+    tf.config(web("")).apply_error("401 Unauthorized: Bearer (sensitive value) is not valid");
 }
 
 #[test]
@@ -77,4 +77,14 @@ fn a_query_reads_every_page() {
     );
     let names: Vec<_> = found.iter().map(|found| &found.display_name).collect();
     assert_eq!(names, ["web-a", "web-b", "web-c"]);
+}
+
+#[test]
+fn a_data_source_reads_a_firewall() {
+    let api = Api::start();
+    let mut tf = workspace(&api);
+    api.data().create(json!({ "name": "shared" }));
+
+    let state = tf.config(r#"data "tutorial_firewall" "a" { id = "fw-1" }"#).apply();
+    assert_eq!(state.get("data.tutorial_firewall.a.name"), "shared");
 }

@@ -1,9 +1,8 @@
 //! The tutorial's page shows only code that is compiled here.
 
 const PAGE: &str = include_str!("../../../../docs/tutorial.md");
-const SOURCES: [&str; 4] = [
+const SOURCES: [&str; 3] = [
     include_str!("../../src/lib.rs"),
-    include_str!("../../src/client.rs"),
     include_str!("../../src/firewall.rs"),
     include_str!("main.rs"),
 ];

@@ -1,0 +1,3 @@
+data "tutorial_firewall" "shared" {
+  id = "fw-1"
+}

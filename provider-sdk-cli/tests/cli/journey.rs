@@ -174,7 +174,7 @@ impl Journey {
     }
 
     fn read(&self, name: &str) -> String {
-        self.scratch.read(&format!("{PROJECT}/{name}"))
+        self.scratch.read(&format!("{}/{name}", self.project))
     }
 }
 

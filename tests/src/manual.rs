@@ -9,6 +9,9 @@ mod rest {}
 #[doc = include_str!("../../docs/rest-client.md")]
 mod rest_client {}
 
+#[doc = include_str!("../../docs/json.md")]
+mod json {}
+
 #[doc = include_str!("../../docs/planning.md")]
 mod planning {}
 

@@ -8,7 +8,7 @@ use crate::parse::Setting::{self, *};
 use crate::parse::{Body, Item, Mapping, Word};
 
 /// Pairs of settings that contradict each other.
-const EXCLUSIONS: [(Setting, Setting); 9] = [
+const EXCLUSIONS: [(Setting, Setting); 12] = [
     (Read, Place),
     (Write, Place),
     (Skip, Place),
@@ -17,23 +17,33 @@ const EXCLUSIONS: [(Setting, Setting); 9] = [
     (Flatten, Write),
     (Flatten, Skip),
     (Flatten, AsString),
+    (Whole, Always),
+    (Whole, ChangesWith),
+    (Always, ChangesWith),
     (Untagged, Tag),
 ];
 
 pub(super) fn check_mapping(item: &Item, errors: &Errors) {
     let before = errors.count();
     let (on_type, on_field): (&[Setting], &[Setting]) = match item.body {
-        Body::Struct => {
-            (&[RenameAll, Envelope, BodyEnvelope], &[Place, Read, Write, Skip, Flatten, AsString])
-        }
+        Body::Struct => (
+            &[RenameAll, Envelope, BodyEnvelope],
+            &[Place, Read, Write, Skip, Flatten, AsString, Whole, Always, ChangesWith],
+        ),
         Body::Alternatives(_) => {
             (&[RenameAll, RenameAllFields, Tag, Content, Untagged], &[Place, AsString])
         }
-        Body::Strings | Body::Custom => (&[RenameAll], &[Place]),
+        Body::Strings | Body::Custom => (&[RenameAll], &[Place, Read, Write]),
     };
     check_settings(&item.words.api, on_type, errors);
     for field in &item.fields {
-        check_settings(&field.words.api, on_field, errors);
+        let api = &field.words.api;
+        check_settings(api, on_field, errors);
+        if let Some((span, sibling)) = api.span_of(ChangesWith).zip(api.text(ChangesWith))
+            && item.position(&sibling).is_none()
+        {
+            errors.add(span, format!("there is no field `{sibling}`: name one of this struct"));
+        }
     }
     let is_mapped =
         item.words.api.is_given() || item.fields.iter().any(|field| field.words.api.is_given());

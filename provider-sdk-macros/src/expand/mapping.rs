@@ -11,14 +11,34 @@ pub(super) fn of_field(item: &Item, field: &Field) -> Option<TokenStream> {
     let places = [Setting::Write, Setting::Read].map(|direction| item.api_place(field, direction));
     let usual = if field.words.flatten.is_given() { "" } else { &field.name };
     let is_string = field.words.api.has(Setting::AsString);
-    if !is_string && places.iter().all(|place| place.as_deref() == Some(usual)) {
+    let sending = sending(item, field);
+    if !is_string && sending.is_none() && places.iter().all(|place| place.as_deref() == Some(usual))
+    {
         return None;
     }
     let [write, read] = places.map(|place| match place {
         Some(place) => quote!(__tf::Place::At(#place)),
         None => quote!(__tf::Place::Nowhere),
     });
-    Some(quote!(mapping: &__tf::FieldMapping { write: #write, read: #read, is_string: #is_string }))
+    let sending = sending.unwrap_or_else(|| quote!(Changes));
+    Some(quote!(mapping: &__tf::FieldMapping {
+        write: #write,
+        read: #read,
+        is_string: #is_string,
+        sending: __tf::Sending::#sending,
+    }))
+}
+
+fn sending(item: &Item, field: &Field) -> Option<TokenStream> {
+    let api = &field.words.api;
+    if api.has(Setting::Whole) {
+        Some(quote!(Whole))
+    } else if api.has(Setting::Always) {
+        Some(quote!(Always))
+    } else {
+        let sibling = &item.fields[item.position(&api.text(Setting::ChangesWith)?)?].name;
+        Some(quote!(With(#sibling)))
+    }
 }
 
 /// `shape` with the type's mapping, if it needs one.
@@ -36,8 +56,11 @@ pub(super) fn of_type(item: &Item, shape: &TokenStream) -> TokenStream {
         Body::Alternatives(_) => quote!(Union(__tf::Tagging::External)),
         Body::Strings if item.fields.iter().any(|variant| of_field(item, variant).is_some()) => {
             let ours = item.fields.iter().map(|variant| &variant.name);
-            let theirs = item.fields.iter().map(|variant| item.api_place(variant, Setting::Read));
-            quote!(Renamed(&[#((#ours, #theirs)),*]))
+            let [sent, read] = [Setting::Write, Setting::Read].map(|direction| {
+                let name = move |variant| item.api_place(variant, direction).unwrap_or_default();
+                item.fields.iter().map(name)
+            });
+            quote!(Renamed(&[#([#ours, #sent, #read]),*]))
         }
         _ if api.has(Setting::Envelope) || api.has(Setting::BodyEnvelope) => quote!(Plain),
         _ => return shape.clone(),

@@ -18,6 +18,9 @@ pub(crate) enum Setting {
     Skip,
     Flatten,
     AsString,
+    Whole,
+    Always,
+    ChangesWith,
     RenameAll,
     RenameAllFields,
     Envelope,
@@ -36,6 +39,9 @@ impl Setting {
             Self::Skip => "skip",
             Self::Flatten => "flatten",
             Self::AsString => "string",
+            Self::Whole => "whole",
+            Self::Always => "always",
+            Self::ChangesWith => "changes_with",
             Self::RenameAll => "rename_all",
             Self::RenameAllFields => "rename_all_fields",
             Self::Envelope => "envelope",
@@ -47,7 +53,15 @@ impl Setting {
     }
 
     pub(crate) fn is_flag(self) -> bool {
-        matches!(self, Self::Skip | Self::Flatten | Self::AsString | Self::Untagged)
+        matches!(
+            self,
+            Self::Skip
+                | Self::Flatten
+                | Self::AsString
+                | Self::Whole
+                | Self::Always
+                | Self::Untagged
+        )
     }
 }
 

@@ -103,7 +103,7 @@ impl Reader {
     ) {
         for field in schema.declared() {
             let place = field.read_place();
-            let found = json.zip(place).and_then(|(json, place)| find(json, place));
+            let found = json.zip(place).and_then(|(json, place)| json.get(place));
             self.at_place(place.unwrap_or_default(), |reader| {
                 if let Some(inner) = field.flattened() {
                     let missing = reader.missing;
@@ -253,9 +253,9 @@ impl Reader {
             .ok_or_else(|| format!("must be {wanted}"))?;
         self.matches += usize::from(kind_name(json) == wanted);
         let Form::Renamed(names) = shape.mapping.form else { return Ok(converted) };
-        let found = names.iter().find(|(_, theirs)| converted.as_str() == Some(theirs));
-        found.map(|(ours, _)| Value::from(*ours)).ok_or_else(|| {
-            let allowed: Vec<_> = names.iter().map(|(_, theirs)| *theirs).collect();
+        let found = names.iter().find(|[.., theirs]| converted.as_str() == Some(theirs));
+        found.map(|[ours, ..]| Value::from(*ours)).ok_or_else(|| {
+            let allowed: Vec<_> = names.iter().map(|[.., theirs]| *theirs).collect();
             format!("must be {}", listing(&allowed, "or"))
         })
     }
@@ -440,12 +440,6 @@ impl Reader {
         let message = format!("The API's answer does not fit {attribute}: {fault}.");
         self.error = Some(Error::new(message).at(&self.attribute));
     }
-}
-
-/// What is at `place`. All below a null is null.
-fn find<'a>(json: &'a Document, place: &str) -> Option<&'a Document> {
-    keys(place)
-        .try_fold(json, |json, key| if json.is_null() { Some(json) } else { json.child(&key) })
 }
 
 /// A collection can, since many APIs write null for an empty one.

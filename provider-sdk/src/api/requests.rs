@@ -22,7 +22,7 @@ impl<R: Resource> Create<R> {
     pub fn update_body(&self) -> Document {
         let change = &self.checkpoint.change;
         let nothing_set = change.schema.object(|_| Value::Null);
-        Writer::PATCH.request(&shape_of::<R>(change.schema), &change.desired(), &nothing_set)
+        Writer::AFTER_CREATE.request(&shape_of::<R>(change.schema), &change.desired(), &nothing_set)
     }
 
     /// Makes the struct from the API's answer, which says that the object now exists. What the

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Document;
 use super::place::join;
 use crate::plan::{Scope, equivalent, equivalent_field};
-use crate::schema::tables::{Form, Tagging, Words};
+use crate::schema::tables::{Form, Sending, Tagging, Words};
 use crate::schema::{Contents, Field, Kind, Schema, Shape};
 use crate::value::{NULL, Value};
 
@@ -22,6 +22,7 @@ impl Writer {
     pub(super) const WHOLE: Self = Self { only_changes: false, left_out: Words::CREATE_ONLY };
     pub(super) const PATCH: Self =
         Self { only_changes: true, left_out: Words::CREATE_ONLY | Words::REPLACE };
+    pub(super) const AFTER_CREATE: Self = Self { only_changes: false, ..Self::PATCH };
 
     /// A whole request, in its envelope.
     pub(super) fn request(self, shape: &Shape, new: &Value, old: &Value) -> Document {
@@ -37,23 +38,33 @@ impl Writer {
     fn members(self, schema: &Schema, new: &Value, old: &Value) -> Document {
         let mut object = empty_object();
         for field in schema.declared() {
-            let Some(place) = field.write_place() else { continue };
-            let member = match field.flattened() {
-                Some(inner) => Some(self.members(inner, new, old)).filter(|m| *m != empty_object()),
-                None if !old.is_null() && field.is(self.left_out) => None,
-                None => self.field(field, new.attr(field.name), old.attr(field.name)),
-            };
-            if let Some(member) = member {
+            if let Some(place) = field.write_place()
+                && let Some(member) = self.member(schema, field, new, old)
+            {
                 combine(object.entry(place), member);
             }
         }
         object
     }
 
-    fn field(self, field: &Field, new: &Value, old: &Value) -> Option<Document> {
-        if self.only_changes && !is_changed(field, new, old) {
+    /// The JSON of one field of `schema`, if it is sent. `new` and `old` are the objects around it.
+    fn member(self, schema: &Schema, field: &Field, new: &Value, old: &Value) -> Option<Document> {
+        let sending = field.extras.mapping.sending;
+        let is_unchanged = || {
+            self.only_changes && sending != Sending::Always && !is_changed(schema, field, new, old)
+        };
+        if (!old.is_null() && field.is(self.left_out)) || is_unchanged() {
             return None;
         }
+        let writer =
+            Self { only_changes: self.only_changes && sending == Sending::Changes, ..self };
+        match field.flattened() {
+            Some(inner) => Some(writer.members(inner, new, old)).filter(|m| *m != empty_object()),
+            None => writer.field(field, new.attr(field.name), old.attr(field.name)),
+        }
+    }
+
+    fn field(self, field: &Field, new: &Value, old: &Value) -> Option<Document> {
         let write = |new: &Value| self.value(field.shape, field.extras.mapping.is_string, new, old);
         if !is_omitted(field, new) {
             let member = write(new);
@@ -64,7 +75,8 @@ impl Writer {
                 && member == empty_object();
             return (!is_needless).then_some(member);
         }
-        if is_omitted(field, old) || field.is_computed() {
+        let is_always_sent = field.extras.mapping.sending == Sending::Always;
+        if field.is_computed() || (is_omitted(field, old) && !is_always_sent) {
             return None;
         }
         // The user has cleared it.
@@ -119,21 +131,20 @@ impl Writer {
 /// The places of the fields that a patch holds. It descends into structs, as an update mask does.
 pub(super) fn changed_places(schema: &Schema, new: &Value, old: &Value) -> Vec<String> {
     let mut places = Vec::new();
-    for field in schema.declared().iter().filter(|field| !field.is(Writer::PATCH.left_out)) {
+    for field in schema.declared().iter().filter(|field| is_changed(schema, field, new, old)) {
         let Some(place) = field.write_place() else { continue };
-        let below = if let Some(inner) = field.flattened() {
-            changed_places(inner, new, old)
-        } else {
-            let new = new.attr(field.name);
-            let old = old.attr(field.name);
-            let Some(member) = Writer::PATCH.field(field, new, old) else { continue };
-            match (field.shape.as_struct(), member) {
-                (Some(inner), _) if !is_omitted(field, new) && !is_omitted(field, old) => {
-                    changed_places(inner, only(new), only(old))
-                }
-                (_, Document::Object(members)) if place.is_empty() => members.into_keys().collect(),
-                _ => vec![String::new()],
+        let Some(member) = Writer::PATCH.member(schema, field, new, old) else { continue };
+        let is_partial = field.extras.mapping.sending == Sending::Changes;
+        let [own_new, own_old] = [new, old].map(|object| only(object.attr(field.name)));
+        let below = match (field.shape.as_struct().filter(|_| is_partial), member) {
+            (Some(inner), _) if field.is(Words::FLATTEN) => changed_places(inner, new, old),
+            (Some(inner), _) if !own_new.is_null() && !own_old.is_null() => {
+                changed_places(inner, own_new, own_old)
             }
+            (_, Document::Object(members)) if place.is_empty() => {
+                members.keys().map(|key| key.replace('.', "\\.")).collect()
+            }
+            _ => vec![String::new()],
         };
         places.extend(below.iter().map(|below| join(place, below)));
     }
@@ -175,7 +186,7 @@ fn leaf(shape: &Shape, is_string: bool, value: &Value) -> Document {
         Form::Json if is_string => text.into(),
         Form::Json => Document::parse(text).unwrap_or_else(|_| text.into()),
         Form::Renamed(names) => {
-            names.iter().find(|(ours, _)| *ours == text).map_or(text, |(_, theirs)| theirs).into()
+            names.iter().find(|[ours, ..]| *ours == text).map_or(text, |[_, sent, _]| sent).into()
         }
         // The API gets what the Rust type would print, whichever spelling the user chose.
         _ => {
@@ -185,8 +196,19 @@ fn leaf(shape: &Shape, is_string: bool, value: &Value) -> Document {
     }
 }
 
-fn is_changed(field: &Field, new: &Value, old: &Value) -> bool {
-    !equivalent_field(field, new, old, Scope::Configured) || sets_write_only(field.shape, new)
+/// Whether a field of `schema` differs between two objects.
+fn is_changed(schema: &Schema, field: &Field, new: &Value, old: &Value) -> bool {
+    if let Some(inner) = field.flattened() {
+        return inner.declared().iter().any(|field| is_changed(inner, field, new, old));
+    }
+    let differs = |field: &Field| {
+        !equivalent_field(field, new.attr(field.name), old.attr(field.name), Scope::Configured)
+    };
+    differs(field)
+        || match field.extras.mapping.sending {
+            Sending::With(sibling) => schema.field(sibling).is_some_and(differs),
+            _ => sets_write_only(field.shape, new.attr(field.name)),
+        }
 }
 
 /// Nobody knows what a write-only value was before, so it changes whenever it is set.

@@ -13,10 +13,25 @@ pub struct FieldMapping {
     pub read: Place,
     /// Whether numbers, bools and `Json` are sent as strings.
     pub is_string: bool,
+    pub sending: Sending,
 }
 
 impl FieldMapping {
-    pub const PLAIN: Self = Self { write: Place::Name, read: Place::Name, is_string: false };
+    pub const PLAIN: Self =
+        Self { write: Place::Name, read: Place::Name, is_string: false, sending: Sending::Changes };
+}
+
+/// What a patch holds of a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sending {
+    /// The parts that change.
+    Changes,
+    /// All of it, if any part changes.
+    Whole,
+    /// All of it, in every request, even if it is omitted.
+    Always,
+    /// All of it, if the sibling of this name changes.
+    With(&'static str),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,8 +62,8 @@ pub enum Form {
     Plain,
     /// A string that holds JSON, which the API takes in place.
     Json,
-    /// An enum of strings: each value in Terraform and in the API.
-    Renamed(&'static [(&'static str, &'static str)]),
+    /// An enum of strings: each value in Terraform, in a request and in an answer.
+    Renamed(&'static [[&'static str; 3]]),
     /// An enum with data.
     Union(Tagging),
 }

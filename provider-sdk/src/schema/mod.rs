@@ -47,7 +47,7 @@ pub(crate) mod tables {
         Check, Descent, Extras, Hook, HookFuture, NO_EXTRAS, Relation, Visit, Words, field,
     };
     pub use super::mapping::{
-        FieldMapping, Form, Place, Tagging, TypeMapping, has_members, with_mapping,
+        FieldMapping, Form, Place, Sending, Tagging, TypeMapping, has_members, with_mapping,
     };
     pub use super::object::{Group, Parts, flat_len, flatten, schema};
     pub use super::resource::{ResourceParts, TypeName, resource};

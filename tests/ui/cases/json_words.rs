@@ -50,4 +50,12 @@ struct Cloud {
     key: String,
 }
 
+#[derive(Object)]
+struct Login {
+    #[tf(api(changes_with = "verison"))] //~
+    password: WriteOnly<String>,
+    #[tf(api(whole, always))] //~
+    version: u32,
+}
+
 fn main() {}

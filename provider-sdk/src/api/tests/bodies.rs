@@ -147,3 +147,51 @@ fn a_place_in_an_error_leads_to_its_attribute() {
         assert_eq!(attribute_at::<User>(place), Some("name".into()), "{place}");
     }
 }
+
+#[derive(Object)]
+#[tf(crate = crate)]
+struct Account {
+    #[tf(optional, api(always))]
+    source: u8,
+    #[tf(api(whole))]
+    limits: BTreeMap<String, u8>,
+    #[tf(flatten, api(whole))]
+    rule: Rule,
+    #[tf(api(changes_with = "version"))]
+    password: WriteOnly<String>,
+    #[tf(api(skip))]
+    version: u8,
+    event: Event,
+}
+
+#[derive(Object, Debug, PartialEq)]
+#[tf(crate = crate)]
+enum Event {
+    #[tf(api(write = "issues_only"))]
+    Issues,
+}
+
+#[test]
+fn words_put_more_or_less_than_the_change_into_a_patch() {
+    let old = json!({"limits": {"a": 1, "b": 2}, "port": 1, "host": "h", "version": 1, "event": "issues"});
+    let value = |json: &Document| json.to_value().convert(&Account::value_type()).unwrap();
+    for (change, expected, places) in [
+        (json!({}), json!({"source": 0}), ""),
+        (json!({"source": 1}), json!({"source": 1}), "source"),
+        (json!({"limits": {"b": null}}), json!({"source": 0, "limits": {"a": 1}}), "limits"),
+        (json!({"port": 2}), json!({"source": 0, "port": 2, "match": {"host": "h"}}), "match port"),
+        (json!({"version": 2}), json!({"source": 0, "password": "pw"}), "password"),
+    ] {
+        let mut new = old.clone();
+        new.merge(change);
+        new.set("password", "pw");
+        assert_eq!(Writer::PATCH.request(Account::SHAPE, &value(&new), &value(&old)), expected);
+        assert_eq!(changed_places(Account::SCHEMA, &value(&new), &value(&old)).join(" "), places);
+    }
+}
+
+#[test]
+fn a_variant_may_have_one_name_in_requests_and_another_in_answers() {
+    assert_eq!(body(&Event::Issues), json!("issues_only"));
+    assert_eq!(fresh::<Event>(&json!("issues")).unwrap(), Event::Issues);
+}

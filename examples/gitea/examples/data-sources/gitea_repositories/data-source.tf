@@ -1,0 +1,7 @@
+data "gitea_repositories" "acme" {
+  owner = "acme"
+}
+
+output "names" {
+  value = data.gitea_repositories.acme.repositories[*].name
+}

@@ -1,0 +1,4 @@
+data "gitea_repository" "shop" {
+  owner = "acme"
+  name  = "shop"
+}

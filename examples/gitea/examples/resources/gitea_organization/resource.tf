@@ -1,0 +1,4 @@
+resource "gitea_organization" "acme" {
+  name      = "acme"
+  full_name = "Acme Ltd"
+}

@@ -1,0 +1,5 @@
+//! The binary that Terraform launches.
+
+fn main() -> std::process::ExitCode {
+    terraform_provider_gitea::server().serve()
+}

@@ -1,0 +1,60 @@
+//! Teams and their members.
+
+use std::collections::BTreeMap;
+
+use provider_sdk_rest::prelude::*;
+
+use crate::name::Name;
+
+/// A team of an organization.
+#[derive(Resource)]
+#[tf(fields(optional))]
+pub struct Team {
+    /// Its number.
+    #[tf(identity, computed)]
+    id: u64,
+    /// The organization's name.
+    #[tf(except(optional), replace, api(skip, read = "organization.name"))]
+    organization: Name,
+    /// Its name.
+    #[tf(except(optional))]
+    name: String,
+    /// What it is for.
+    description: String,
+    /// `admin` gives all access to the team's repositories. With `none`, set `units_map`.
+    #[tf(default = "none", validate(one_of(["none", "admin", "owner"])))]
+    permission: String,
+    /// The access to each part of those repositories, such as `"repo.code" = "write"`.
+    #[tf(optional, computed, depends_on(permission), validate(length(1..)), api(whole))]
+    units_map: BTreeMap<String, String>,
+    /// Whether it has all the organization's repositories.
+    includes_all_repositories: bool,
+    /// Whether its members may create repositories.
+    can_create_org_repo: bool,
+}
+
+impl Rest for Team {
+    type Client = Client;
+    const ROUTES: Routes<Self> =
+        routes!(create = POST "orgs/{organization}/teams", item = "teams/{id}", whole_update);
+}
+
+/// A user's place in a team.
+#[derive(Resource)]
+pub struct TeamMembership {
+    /// The team's number.
+    #[tf(identity)]
+    team_id: u64,
+    /// The user's name.
+    #[tf(identity)]
+    username: Name,
+}
+
+impl Rest for TeamMembership {
+    type Client = Client;
+    const ROUTES: Routes<Self> = routes! {
+        create = PUT "teams/{team_id}/members/{username}",
+        item = "teams/{team_id}/members/{username}",
+        no_body,
+    };
+}

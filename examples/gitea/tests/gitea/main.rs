@@ -1,0 +1,7 @@
+//! The provider against real Terraform and a real server.
+
+mod accounts;
+mod import;
+mod repositories;
+mod server;
+mod settings;

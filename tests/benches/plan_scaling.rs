@@ -14,7 +14,9 @@ use prost::Message;
 use provider_sdk::schema::{Field, ResourceSchema, Schema, Shape};
 use provider_sdk::value::Value;
 use provider_sdk::{Create, Delete, Read, Result, Server, Untyped, UntypedLifecycle, Update};
-use provider_sdk_proto::tfplugin6::{plan_resource_change, validate_resource_config};
+use provider_sdk_proto::tfplugin6::{
+    plan_resource_change, read_resource, validate_resource_config,
+};
 use provider_sdk_tests::wire::{pack, unpack};
 use rustix::time::{ClockId, clock_gettime};
 
@@ -58,8 +60,11 @@ impl UntypedLifecycle for PlansOnly {
         Ok(req.input)
     }
 
-    async fn read(&self, (): &(), _: Read<Untyped>) -> Result<Option<Untyped>> {
-        Ok(None)
+    /// Returns the elements in reverse.
+    async fn read(&self, (): &(), req: Read<Untyped>) -> Result<Option<Untyped>> {
+        let items = req.stored.value().get(&"items".into())?.as_slice().unwrap_or_default();
+        let items = Value::List(items.iter().rev().cloned().collect());
+        Ok(Some(Untyped(Value::Object([("items", items)].into_iter().collect()))))
     }
 
     async fn update(&self, (): &(), req: Update<Untyped>) -> Result<Untyped> {
@@ -85,12 +90,19 @@ struct Case {
     /// Whether the elements also have optional, computed fields, a default and a `replace` field.
     is_rich: bool,
     is_shuffled: bool,
+    /// Whether the collection is `extendable`, with `unreturned` and `create_only` fields inside.
+    /// Such a case is also refreshed, since that is where those words do their work.
+    has_api_words: bool,
 }
 
 impl Case {
     fn name(self) -> String {
-        let words =
-            [(self.is_keyed, " keyed"), (self.is_rich, " rich"), (self.is_shuffled, " shuffled")];
+        let words = [
+            (self.is_keyed, " keyed"),
+            (self.is_rich, " rich"),
+            (self.is_shuffled, " shuffled"),
+            (self.has_api_words, " refreshed"),
+        ];
         let words: String = words.iter().filter(|word| word.0).map(|word| word.1).collect();
         format!("{:?}{words}", self.collection).to_lowercase()
     }
@@ -111,12 +123,23 @@ impl Case {
                 Field::new("kind", Shape::STRING).replace(),
             ]);
         }
+        if self.has_api_words {
+            fields.extend([
+                Field::new("secret", Shape::STRING).unreturned(),
+                Field::new("seed", Shape::STRING).create_only(),
+            ]);
+        }
         let collect = match self.collection {
             Collection::List => Shape::list,
             Collection::Set => Shape::set,
             Collection::Map => Shape::map,
         };
-        Schema::new([Field::new("items", collect(Shape::object(Schema::new(fields))))])
+        let items = Field::new("items", collect(Shape::object(Schema::new(fields))));
+        Schema::new([match (self.has_api_words, self.collection) {
+            (true, Collection::List) => items.extendable().unordered(),
+            (true, _) => items.extendable(),
+            (false, _) => items,
+        }])
     }
 
     /// The configuration changes the port of the middle element.
@@ -137,6 +160,9 @@ impl Case {
                     ("enabled", unless(true, true.into())),
                     ("kind", "kind".into()),
                 ]);
+            }
+            if self.has_api_words {
+                fields.extend([("secret", "secret".into()), ("seed", "seed".into())]);
             }
             Value::Object(fields.into_iter().collect())
         };
@@ -172,10 +198,23 @@ impl Case {
             config: validate.config.clone(),
             ..Default::default()
         };
+        let read = self.has_api_words.then(|| {
+            assert!(call("ConfigureProvider", Bytes::new()).is_empty());
+            let read = read_resource::Request {
+                type_name: plan.type_name.clone(),
+                current_state: plan.prior_state.clone(),
+                ..Default::default()
+            };
+            Bytes::from(read.encode_to_vec())
+        });
         let validate = Bytes::from(validate.encode_to_vec());
         let plan = Bytes::from(plan.encode_to_vec());
         move || {
             assert!(call("ValidateResourceConfig", validate.clone()).is_empty());
+            if let Some(read) = &read {
+                let answer = read_resource::Response::decode(call("ReadResource", read.clone()));
+                assert_eq!(answer.unwrap().diagnostics, []);
+            }
             call("PlanResourceChange", plan.clone())
         }
     }
@@ -247,9 +286,24 @@ fn cases() -> Vec<Case> {
             let [is_keyed, is_rich, is_shuffled] = [4, 2, 1].map(|bit| bits & bit != 0);
             // A map has its own keys, and no order.
             if collection != Collection::Map || !(is_keyed || is_shuffled) {
-                cases.push(Case { collection, is_keyed, is_rich, is_shuffled });
+                cases.push(Case {
+                    collection,
+                    is_keyed,
+                    is_rich,
+                    is_shuffled,
+                    has_api_words: false,
+                });
             }
         }
+    }
+    for collection in [Collection::List, Collection::Set] {
+        cases.push(Case {
+            collection,
+            is_keyed: true,
+            is_rich: false,
+            is_shuffled: true,
+            has_api_words: true,
+        });
     }
     cases
 }

@@ -37,6 +37,40 @@ fn every_concept_gets_its_page() {
 }
 
 #[test]
+fn a_page_says_what_the_api_does_with_a_field_at_any_depth() {
+    use provider_sdk::prelude::*;
+
+    #[derive(Object)]
+    struct Login {
+        #[tf(key)]
+        user: String,
+        #[tf(unreturned)]
+        password: String,
+    }
+
+    #[derive(Resource)]
+    struct A {
+        #[tf(default_from = |(): &()| String::new())]
+        region: String,
+        #[tf(object_type, unordered)]
+        logins: Vec<Login>,
+    }
+    shop::never_managed!(A,);
+
+    let project = Scratch::with_package();
+    project.now(shop::empty().resource::<A>());
+    project.run(&["docs"]).exits(0);
+    let page = project.read("docs/resources/a.md");
+    for text in [
+        "`region` (String) Its default follows the provider's configuration.",
+        "The order of its elements has no meaning.",
+        "`password` (String) The API does not return it",
+    ] {
+        assert!(page.contains(text), "{text} is not in:\n{page}");
+    }
+}
+
+#[test]
 fn terraform_reads_the_generated_import_blocks() {
     let project = project();
     project.run(&["docs"]).exits(0);

@@ -123,7 +123,9 @@ impl Lifecycle for Host {
     async fn update(api: &Api, req: Update<Self>) -> Result<Self> {
         api.note(format!("update {:?}", req.changes));
         let created = api.get(&req.input.name)?;
-        save(api, req.input, String::new(), created)
+        let host = save(api, req.input, String::new(), created)?;
+        req.checkpoint.save(&host);
+        if host.note == "fail" { Err(Error::new("The second step failed.")) } else { Ok(host) }
     }
 
     async fn delete(api: &Api, req: Delete<Self>) -> Result<()> {
@@ -292,6 +294,18 @@ fn only_the_users_elements_are_watched() {
     assert_eq!(scene.apply(body), [r#"update {"labels"}"#]);
     let imported = scene.tf.forget().unchecked().import(HOST, Import::command("a"));
     assert_eq!(imported.get(HOST).get("labels"), json!({"team": "x", "managed-by": "api"}));
+}
+
+#[test]
+fn a_failed_update_keeps_the_values_that_its_checkpoint_cannot_show() {
+    let mut scene = Scene::new(r#"user_data = "one"; password = "old""#);
+    let failing = block("host", "a", r#"user_data = "one"; password = "new"; note = "fail""#);
+    scene.tf.config(failing).apply_error("second step");
+    assert_eq!(scene.stored("note"), "fail");
+    assert_eq!(scene.stored("token"), "n1");
+    scene.api.take_notes();
+    let calls = scene.apply(r#"user_data = "one"; password = "new""#);
+    assert_eq!(calls, [r#"update {"note", "password"}"#]);
 }
 
 #[derive(Resource)]

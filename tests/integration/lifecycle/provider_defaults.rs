@@ -99,8 +99,47 @@ impl Lookup for Quota {
     }
 }
 
+#[derive(Ephemeral)]
+struct Place {
+    #[tf(default_from = |cloud: &Cloud| cloud.region.clone())]
+    region: String,
+}
+
+impl Lease for Place {
+    type Client = Cloud;
+
+    async fn open(_: &Cloud, req: Open<Self>) -> Result<Self> {
+        Ok(req.input)
+    }
+}
+
+#[derive(provider_sdk::Action)]
+struct Ping {
+    #[tf(flatten)]
+    place: Place,
+}
+
+impl Perform for Ping {
+    type Client = Cloud;
+
+    async fn invoke(_: &Cloud, req: Invoke<Self>) -> Result<()> {
+        API.note(format!("pinged {}", req.input.place.region));
+        Ok(())
+    }
+}
+
+impl Search for Bucket {
+    type Filter = Place;
+
+    async fn list(_: &Cloud, req: List<Self>) -> Result<()> {
+        API.note(format!("listed {}", req.filter.region));
+        Ok(())
+    }
+}
+
 fn workspace() -> Workspace {
-    Workspace::new(Server::new::<Cloud>().resource::<Bucket>().data_source::<Quota>())
+    let server = Server::new::<Cloud>().resource::<Bucket>().list::<Bucket>();
+    Workspace::new(server.data_source::<Quota>().ephemeral::<Place>().action::<Ping>())
 }
 
 fn config(provider: &str, name: &str, bucket: &str) -> String {
@@ -139,6 +178,18 @@ fn a_default_region_counts_like_the_users_own() {
     let plan = tf.config(config(r#"region = "south""#, "placed", "")).plan();
     assert_eq!(plan.change(address).replace_paths(), ["region"]);
     assert_eq!(plan.after(address).get("region"), "south");
+}
+
+#[test]
+fn ephemeral_resources_actions_and_queries_take_the_default_too() {
+    let mut tf = workspace();
+    tf.config(
+        "provider fake { region = \"west\" }\nephemeral fake_place p {}\naction fake_ping p {}",
+    );
+    assert_eq!(tf.ephemeral("ephemeral.fake_place.p.region"), "west");
+    tf.invoke("action.fake_ping.p");
+    tf.query("list fake_bucket all { provider = fake }");
+    assert_eq!(API.take_notes(), ["listed west", "pinged west"]);
 }
 
 #[test]

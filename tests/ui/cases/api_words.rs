@@ -67,9 +67,18 @@ struct WordsAgainstTypes {
     holds_replace: Placed, //~
     #[tf(unreturned)]
     half_computed: HoldsComputed, //~
+    #[tf(unreturned)]
+    half_stored: HoldsWriteOnly, //~
+    maybe: Maybe<String>, //~
     set: Set<Login>, //~
     #[tf(unordered)]
     list: Vec<Login>, //~
+}
+
+#[derive(Resource)]
+struct WrongFunction {
+    #[tf(default_from = region)] //~
+    size: u32,
 }
 
 #[derive(DataSource)]

@@ -1,8 +1,8 @@
 //! What logs and errors may show of the traffic.
 //!
-//! The client masks its own credentials, and whatever has a name like a secret's. The SDK then
-//! masks the values of sensitive fields by their text. So nothing here cuts a text short or leaves
-//! it escaped: the SDK would no longer know it.
+//! The client masks its own credentials, the places of sensitive fields, and whatever has a name
+//! like a secret's. The SDK then masks sensitive values by their text, wherever else the API repeats
+//! them. So nothing here cuts a text short or leaves it escaped: the SDK would no longer know it.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
@@ -26,6 +26,9 @@ const MOST_SECRETS: usize = 256;
 
 /// Terraform breaks up a log line of over 64 KiB, and escaping can double a body.
 const LONGEST_LOGGED_BODY: usize = 30 << 10;
+
+/// How many keys the place of a sensitive field may have within its object.
+const LONGEST_PLACE: usize = 8;
 
 /// A header, a parameter or a key is masked if its name has one of these in it.
 const SECRET_WORDS: [&str; 10] = [
@@ -71,28 +74,6 @@ impl Secrets {
         found.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
         found.iter().fold(text.to_owned(), |text, secret| text.replace(*secret, MASK))
     }
-
-    /// A copy without the credentials, or any text under a key that is named like a secret.
-    pub(super) fn mask_document(&self, document: &Document) -> Document {
-        self.mask_below(document, false)
-    }
-
-    fn mask_below(&self, part: &Document, is_secret: bool) -> Document {
-        match part {
-            Document::String(_) if is_secret => MASK.into(),
-            Document::String(text) => self.mask(text).into(),
-            Document::Array(items) => {
-                Document::Array(items.iter().map(|item| self.mask_below(item, is_secret)).collect())
-            }
-            Document::Object(members) => {
-                let masked = members.iter().map(|(key, member)| {
-                    (key.clone(), self.mask_below(member, is_secret || is_secret_name(key)))
-                });
-                Document::Object(masked.collect())
-            }
-            other => other.clone(),
-        }
-    }
 }
 
 fn is_secret_name(name: &str) -> bool {
@@ -128,6 +109,37 @@ impl Request {
                 }
             });
         }
+    }
+
+    /// A copy of `document` that may be shown.
+    pub(super) fn masked(&self, document: &Document) -> Document {
+        self.masked_at(&[], document)
+    }
+
+    fn masked_at(&self, keys: &[&str], part: &Document) -> Document {
+        let below = |key: &str, child| self.masked_at(&[keys, &[key]].concat(), child);
+        match part {
+            Document::Null => Document::Null,
+            _ if self.is_sensitive_field(keys) => MASK.into(),
+            Document::String(_) if keys.iter().any(|key| is_secret_name(key)) => MASK.into(),
+            Document::String(text) => self.client.secrets.mask(text).into(),
+            Document::Array(items) => {
+                let items = items.iter().enumerate();
+                Document::Array(items.map(|(at, item)| below(&at.to_string(), item)).collect())
+            }
+            Document::Object(members) => Document::Object(
+                members.iter().map(|(key, member)| (key.clone(), below(key, member))).collect(),
+            ),
+            other => other.clone(),
+        }
+    }
+
+    /// The object may start anywhere, so for `data.0.pin` this tries `0.pin` and `pin` too.
+    fn is_sensitive_field(&self, keys: &[&str]) -> bool {
+        let Some(subject) = self.subject else { return false };
+        let holder = subject.items_into.map(|place| format!("{place}.0.")).unwrap_or_default();
+        let mut starts = keys.len().saturating_sub(LONGEST_PLACE)..keys.len();
+        starts.any(|start| (subject.is_secret_at)(&format!("{holder}{}", keys[start..].join("."))))
     }
 
     /// `url` is the one from before the credentials were added.
@@ -178,7 +190,7 @@ impl Request {
             _ if bytes.is_empty() => String::new(),
             Some(json) if bytes.len() <= LONGEST_LOGGED_BODY => {
                 self.hide_secrets(json);
-                self.client.secrets.mask_document(json).to_string()
+                self.masked(json).to_string()
             }
             _ => format!("({} bytes)", bytes.len()),
         }

@@ -47,6 +47,7 @@ pub(super) enum Target {
 pub(super) struct Subject {
     pub(super) hide_secrets: fn(&Document, &Context),
     pub(super) attribute_at: fn(&str) -> Option<Path>,
+    pub(super) is_secret_at: fn(&str) -> bool,
     pub(super) items_into: Option<&'static str>,
 }
 
@@ -91,6 +92,7 @@ impl Request {
         self.subject = Some(Subject {
             hide_secrets: api::hide_secrets::<M>,
             attribute_at: api::attribute_at::<M>,
+            is_secret_at: api::is_secret_at::<M>,
             items_into: None,
         });
         self

@@ -284,7 +284,7 @@ impl Request {
             _ if !problems.is_empty() => {
                 problems.iter().map(Problem::to_string).collect::<Vec<_>>().join("; ")
             }
-            Ok(json) if !json.is_null() => self.client.secrets.mask_document(json).to_string(),
+            Ok(json) if !json.is_null() => self.masked(json).to_string(),
             _ => text.trim().to_owned(),
         };
         if reason.len() > LONGEST_REASON {

@@ -52,3 +52,36 @@ const fn fail(parts: &[&str]) -> ! {
         Err(_) => unreachable!(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use provider_sdk::Object;
+
+    use super::*;
+
+    #[derive(Object)]
+    struct Hook {
+        #[tf(rename = "repo")]
+        repository: String,
+    }
+
+    #[test]
+    fn each_mistake_is_named() {
+        assert_eq!(checked::<Hook>("a/{repo}:run?b={repo}", "it"), "a/{repo}:run?b={repo}");
+        for (path, expected) in [
+            (
+                "{repo}/{repository}",
+                "`repository` in the route `{repo}/{repository}` is no field of it",
+            ),
+            ("a/{}", "`` in the route"),
+            ("a/{repo", "a brace without its partner"),
+            ("a/{repo/{repo}", "a brace without its partner"),
+            ("repo}/{repo}", "a brace without its partner"),
+            ("https://example.com/a", "must be a path below the client's endpoint"),
+        ] {
+            let panic = std::panic::catch_unwind(|| checked::<Hook>(path, "it")).unwrap_err();
+            let message = panic.downcast::<String>().unwrap();
+            assert!(message.contains(expected), "{message}");
+        }
+    }
+}

@@ -11,7 +11,8 @@ use super::resource::{adjusted, naming_fields};
 use super::table::Route;
 use super::update::update_request;
 use super::write::{
-    adjusted_body, change, conclude, fetch_when_ready, object_in, take_turn, write_request,
+    adjusted_body, change, conclude, fetch_when_ready, object_in, take_turn, with_etag,
+    write_request,
 };
 use super::{Rest, Step, Verb};
 use crate::client::template::{attribute_text, check_segments, path_placeholders, split, text_of};
@@ -54,9 +55,12 @@ pub async fn create_at<R: Rest>(
     let taken =
         R::ROUTES.create_takes.map_or_else(|| req.body(), |places| only(places, &req.body()));
     let body = adjusted_body(Step::Create, &planned, taken.clone())?;
-    let request = write_request(client, route, &planned, &body)
+    let mut request = write_request(client, route, &planned, &body)
         .repeatable(R::ROUTES.singleton)
         .advice_if_unsure(may_exist(&planned));
+    if R::ROUTES.singleton {
+        request = with_etag(client, request, &planned, &req.context).await?;
+    }
     let request = R::adjust_request(Step::Create, &planned, request);
     let response = request.send().await?;
     let mut answer = record(req, &request, &response).await.map_err(|error| {

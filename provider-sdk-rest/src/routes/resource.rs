@@ -31,7 +31,18 @@ pub enum Step {
 /// with [`RestServer::rest`](super::RestServer::rest).
 ///
 /// Where the API is odd, adjust one request or answer, or replace one step. [`steps`] has what
-/// each does by default.
+/// each does by default. A step that has no route and is not replaced fails the build:
+///
+/// ```compile_fail,E0080
+/// # use provider_sdk_rest::prelude::*;
+/// # #[derive(Resource)]
+/// # struct Zone { #[tf(identity)] name: String }
+/// impl Rest for Zone {
+///     type Client = Client;
+///     const ROUTES: Routes<Self> = routes!(item = "zones/{name}"); // `create` is missing.
+/// }
+/// # std::hint::black_box(Server::<Client>::rest::<Zone> as fn(_) -> _);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no routes",
     note = "write `impl Rest for {Self}`, with `type Client` and `const ROUTES`"

@@ -51,18 +51,11 @@ pub(super) fn write_request<R: Rest>(
 pub(super) async fn change<R: Rest>(
     client: &R::Client,
     step: Step,
-    mut request: Request,
+    request: Request,
     object: &Partial<R>,
     context: &Context,
 ) -> Result<Document> {
-    if R::ROUTES.if_match {
-        if context.private::<String>(ETAG)?.is_none() {
-            R::fetch(client, object).await?;
-        }
-        if let Some(tag) = context.private::<String>(ETAG)? {
-            request = request.header("If-Match", tag);
-        }
-    }
+    let request = with_etag(client, request, object, context).await?;
     let request = R::adjust_request(step, object, request);
     let outcome = request.send().await;
     let status = outcome.as_ref().err().and_then(ApiError::of).and_then(ApiError::status);
@@ -81,6 +74,25 @@ pub(super) async fn change<R: Rest>(
         return Ok(Document::Null);
     }
     Ok(object_in::<R>(&response))
+}
+
+/// Adds `If-Match` if the routes ask for it. Without a stored tag, the object is read for one.
+pub(super) async fn with_etag<R: Rest>(
+    client: &R::Client,
+    request: Request,
+    object: &Partial<R>,
+    context: &Context,
+) -> Result<Request> {
+    if !R::ROUTES.if_match {
+        return Ok(request);
+    }
+    if context.private::<String>(ETAG)?.is_none() {
+        R::fetch(client, object).await?;
+    }
+    Ok(match context.private::<String>(ETAG)? {
+        Some(tag) => request.header("If-Match", tag),
+        None => request,
+    })
 }
 
 /// A write may answer anything, such as `true` or `OK`, in place of the object.

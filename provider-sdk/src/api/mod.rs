@@ -89,6 +89,14 @@ pub fn attribute_at<M: Model>(place: &str) -> Option<Path> {
     place::attribute_at(M::SHAPE, place)
 }
 
+/// Whether a place, spelt as for [`attribute_at`], lies in a sensitive or write-only field. It does
+/// not look inside sets.
+pub fn is_secret_at<M: Model>(place: &str) -> bool {
+    let Kind::Object(schema) = M::SHAPE.kind else { return false };
+    let mut path_and_parents = std::iter::successors(attribute_at::<M>(place), Path::parent);
+    path_and_parents.any(|path| schema.locate(&path).is_some_and(|(field, _)| field.is_secret()))
+}
+
 /// Whether `M` has an attribute or a block that Terraform calls `name`.
 pub const fn has_field<M: Model>(name: &str) -> bool {
     matches!(M::SHAPE.kind, Kind::Object(schema) if has_name(schema.fields, name))

@@ -191,10 +191,13 @@ fn a_singleton_is_updated_on_create_imported_by_any_id_and_left_on_destroy() {
 
     impl Rest for Options {
         type Client = Client;
-        const ROUTES: Routes<Self> = routes!(singleton = "groups/g/things/1");
+        const ROUTES: Routes<Self> = routes!(singleton = "groups/g/things/1", if_match);
     }
 
-    let api = Api::plain();
+    let api = Api::odd(|store, request| match request.header("if-match") {
+        None if request.method != "GET" => empty(428),
+        _ => store.answer(request).header("ETag", "W/\"1\""),
+    });
     api.store().create("g", json!({ "name": "old", "size": 5 }));
     let mut tf = api.workspace(server().rest::<Options>());
     let state = tf.config("resource demo_options a { name = \"new\" }").apply();

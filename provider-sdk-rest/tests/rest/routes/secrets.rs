@@ -18,6 +18,8 @@ struct Thing {
     code: String,
     #[tf(computed, sensitive)]
     pin: String,
+    #[tf(computed, sensitive, api = "card.check")]
+    check: Option<String>,
 }
 
 impl Rest for Thing {
@@ -36,6 +38,8 @@ fn traffic_is_logged_without_credentials_or_sensitive_values() {
         "POST" => {
             let mut thing = store.create("g", json!({ "name": "a", "pin": "pin-of-mine" }));
             store.create("g", json!({ "name": "other", "pin": "pin-of-another" }));
+            // Too short to be masked by its text.
+            store.thing(2)["card"] = json!({ "check": "#7!" });
             thing["issued"] = json!({ "code": "shown/\"once\"" });
             thing["clientSecret"] = json!("not-in-the-struct");
             thing["echo"] = json!([request.header("authorization"), request.body]);
@@ -55,7 +59,7 @@ fn traffic_is_logged_without_credentials_or_sensitive_values() {
     {
         assert!(log.contains(shown), "{shown} is not in {log}");
     }
-    for secret in [TOKEN, "hush", "once", "not-in-the-struct", "crumbs", "pin-of"] {
+    for secret in [TOKEN, "hush", "once", "not-in-the-struct", "crumbs", "pin-of", "#7!"] {
         assert!(!log.contains(secret), "{secret} is in {log}");
     }
 }

@@ -72,7 +72,10 @@ impl Listener {
     pub(super) async fn accept(&self) -> io::Result<Connection> {
         match &self.socket {
             #[cfg(unix)]
-            Socket::Unix(socket) => Ok(Box::new(socket.listener.accept().await?.0)),
+            Socket::Unix(socket) => {
+                let (stream, _) = socket.listener.accept().await?;
+                Ok(Box::new(super::unix_stream::UnixStream::new(stream)?))
+            }
             Socket::Tcp(listener) => {
                 let (stream, _) = listener.accept().await?;
                 stream.set_nodelay(true)?;

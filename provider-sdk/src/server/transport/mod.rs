@@ -14,6 +14,8 @@ mod stdio;
 #[cfg(test)]
 mod tests;
 mod tls;
+#[cfg(unix)]
+mod unix_stream;
 
 pub use debug::DebugServer;
 pub(crate) use launch::serve;

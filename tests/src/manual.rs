@@ -12,6 +12,12 @@ mod rest_client {}
 #[doc = include_str!("../../docs/json.md")]
 mod json {}
 
+#[doc = include_str!("../../docs/process.md")]
+mod process {}
+
+#[doc = include_str!("../../docs/handlers.md")]
+mod handlers {}
+
 #[doc = include_str!("../../docs/planning.md")]
 mod planning {}
 

@@ -13,7 +13,6 @@ use std::thread::{self, JoinHandle};
 use std::{io, mem};
 
 use tokio::runtime::{Builder, Handle, Runtime};
-use tokio::sync::Semaphore;
 use tracing::subscriber::NoSubscriber;
 
 use crate::provider::lock;
@@ -29,8 +28,7 @@ const STACK_BYTES: usize = 8 << 20;
 pub(crate) fn server_runtime() -> io::Result<Runtime> {
     Builder::new_multi_thread()
         .worker_threads(1)
-        // One more than the calls can take, so that a thread is always left to move the bytes.
-        .max_blocking_threads(MAX_CALLS + 1)
+        .max_blocking_threads(MAX_CALLS)
         .thread_name("provider")
         .thread_stack_size(STACK_BYTES)
         .on_thread_start(inherit_log())
@@ -55,7 +53,6 @@ fn inherit_log() -> impl Fn() + Send + Sync + 'static {
 pub(crate) struct Scheduler {
     /// Started by the first call, so that it does not delay the handshake.
     authors_runtime: OnceLock<io::Result<Runtime>>,
-    free_threads: Semaphore,
     destructors: Mutex<Vec<JoinHandle<()>>>,
     #[cfg(feature = "__direct")]
     pub(crate) runs_on_callers_thread: bool,
@@ -65,7 +62,6 @@ impl Scheduler {
     pub(crate) fn new() -> Self {
         Self {
             authors_runtime: OnceLock::new(),
-            free_threads: Semaphore::new(MAX_CALLS),
             destructors: Mutex::default(),
             #[cfg(feature = "__direct")]
             runs_on_callers_thread: false,
@@ -89,9 +85,7 @@ impl Scheduler {
         if self.runs_on_callers_thread {
             return call();
         }
-        let _turn = self.free_threads.acquire().await?;
-        // The thread that has read the request runs the call, and another takes over its serving.
-        tokio::spawn(async { tokio::task::block_in_place(call) }).await?
+        tokio::task::spawn_blocking(call).await?
     }
 
     /// Drops `client` on a thread where its destructor may block, spawn tasks or panic.

@@ -1,7 +1,8 @@
 //! The answer to GetProviderSchema, with the blocks of resources and data sources encoded once each.
 //!
 //! In a large provider, a few structs recur thousands of times, deep inside each other. Prost would
-//! build each anew, and measure it again at every level above it.
+//! build each anew, and measure it again at every level above it, which takes five times as long
+//! on the schema of the AWS provider.
 
 use std::collections::HashMap;
 

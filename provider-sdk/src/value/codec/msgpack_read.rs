@@ -7,7 +7,7 @@ use super::refinement;
 use super::type_json::read_type;
 use crate::value::map::Key;
 use crate::value::{
-    Dynamic, Map, Number, ObjectType, Refinements, Result, Step, Type, Unknown, Value,
+    Dynamic, Error, Map, Number, ObjectType, Refinements, Result, Step, Type, Unknown, Value,
 };
 
 /// The most elements that get room before they have been seen.
@@ -41,7 +41,13 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn value(&mut self, ty: &Type, depth: usize) -> Result<Value> {
-        match (self.tokens.next()?, ty) {
+        let token = self.tokens.next()?;
+        self.value_from(token, ty, depth)
+    }
+
+    /// The value that starts with `token`.
+    fn value_from(&mut self, token: Token<'a>, ty: &Type, depth: usize) -> Result<Value> {
+        match (token, ty) {
             (Token::Nil, _) => Ok(Value::Null),
             (Token::Ext(code, payload), _) => self.unknown(code, payload).map(Value::Unknown),
             (Token::Bool(value), Type::Bool) => Ok(Value::Bool(value)),
@@ -75,10 +81,20 @@ impl<'a> Reader<'a> {
         let mut entries = Vec::with_capacity(length.min(MOST_RESERVED));
         for _ in 0..length {
             let key = utf8(self.key()?)?;
-            let value = self.value(element, depth);
-            let value = value.map_err(|error| error.at(Step::quoted_key(key)))?;
+            let at_key = |error: Error| error.at(Step::quoted_key(key));
             self.budget.allocation(key.len())?;
-            entries.push((Key::new(key), value));
+            // Most large maps hold strings, which are quicker built in place than returned.
+            match (self.tokens.next().map_err(at_key)?, element) {
+                (Token::Str(text), Type::String) => {
+                    let text = utf8(text).map_err(at_key)?;
+                    self.budget.allocation(text.len()).map_err(at_key)?;
+                    entries.push((Key::new(key), Value::String(text.into())));
+                }
+                (token, _) => {
+                    let value = self.value_from(token, element, depth).map_err(at_key)?;
+                    entries.push((Key::new(key), value));
+                }
+            }
         }
         Ok(Value::Map(Map::from_entries(entries)))
     }

@@ -41,6 +41,6 @@ pub(crate) use list::{ListRequest, Listed};
 pub(crate) use plan::PlanRequest;
 pub(crate) use read::ReadRequest;
 pub(crate) use registry::Registry;
-pub(crate) use scheduler::{Scheduler, server_runtime};
+pub(crate) use scheduler::{Scheduler, inherit_log, server_runtime};
 pub(crate) use supervise::Outcome;
 pub(crate) use typed::Typed;

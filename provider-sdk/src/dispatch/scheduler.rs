@@ -24,10 +24,9 @@ const MAX_CALLS: usize = 1024;
 /// As large as a main thread's, since an unoptimised future can be huge.
 const STACK_BYTES: usize = 8 << 20;
 
-/// The runtime to serve connections on. Its threads log where the calling thread does.
+/// The runtime to serve connections on. The threads of its calls log where the calling thread does.
 pub(crate) fn server_runtime() -> io::Result<Runtime> {
-    Builder::new_multi_thread()
-        .worker_threads(1)
+    Builder::new_current_thread()
         .max_blocking_threads(MAX_CALLS)
         .thread_name("provider")
         .thread_stack_size(STACK_BYTES)
@@ -38,7 +37,7 @@ pub(crate) fn server_runtime() -> io::Result<Runtime> {
 
 /// A function that makes its thread log where this one does. A server in a test's process has a
 /// log of its own.
-fn inherit_log() -> impl Fn() + Send + Sync + 'static {
+pub(crate) fn inherit_log() -> impl Fn() + Send + Sync + 'static {
     let log = tracing::dispatcher::get_default(Clone::clone);
     move || {
         // An author may yet set a subscriber for the whole process.

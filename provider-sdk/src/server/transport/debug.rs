@@ -4,13 +4,11 @@ use std::sync::Arc;
 use std::{fmt, io, process};
 
 use serde_json::json;
-use tokio::runtime::Runtime;
 
 use super::accept;
 use super::grpc::GrpcService;
 use super::listener::{Endpoint, Listener};
-use super::shutdown::shut_down;
-use crate::dispatch::server_runtime;
+use super::server_thread::ServerThread;
 use crate::server::backend::Backend;
 use crate::server::log::Capture;
 
@@ -24,35 +22,26 @@ pub struct DebugServer {
     address: String,
     reattach: String,
     log: Capture,
-    /// `None` once it is being dropped.
-    running: Option<(Runtime, Arc<dyn Backend>)>,
+    _thread: ServerThread,
 }
 
 impl DebugServer {
     pub(crate) fn start(backend: Arc<dyn Backend>) -> io::Result<DebugServer> {
         let log = Capture::default();
-        let runtime =
-            tracing::dispatcher::with_default(&log.dispatch(backend.name()), server_runtime)?;
-        let entered = runtime.enter();
-        let listener = Listener::bind();
-        drop(entered);
-        let listener = match listener {
-            Ok(listener) => listener,
-            Err(error) => {
-                shut_down(runtime, backend);
-                return Err(error);
-            }
-        };
+        let start = || ServerThread::start(Arc::clone(&backend));
+        let thread = tracing::dispatcher::with_default(&log.dispatch(backend.name()), start)?;
+        let _entered = thread.runtime.enter();
+        let listener = Listener::bind()?;
         let reattach = reattach(&*backend, &listener.endpoint).to_string();
         let served = Arc::clone(&backend);
         let service = move || GrpcService::new(&*served);
-        runtime.spawn(accept::until(std::future::pending::<()>(), listener, None, service));
+        thread.runtime.spawn(accept::until(std::future::pending::<()>(), listener, None, service));
         Ok(Self {
             name: backend.name().to_owned(),
             address: backend.address().to_owned(),
             reattach,
             log,
-            running: Some((runtime, backend)),
+            _thread: thread,
         })
     }
 
@@ -79,14 +68,6 @@ impl DebugServer {
     /// Sensitive values are masked. Beyond 1 MiB, the oldest records are dropped.
     pub fn take_log(&self) -> String {
         self.log.take()
-    }
-}
-
-impl Drop for DebugServer {
-    fn drop(&mut self) {
-        if let Some((runtime, backend)) = self.running.take() {
-            shut_down(runtime, backend);
-        }
     }
 }
 

@@ -12,17 +12,15 @@ use std::time::Duration;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use serde_json::Value;
-use tokio::runtime::Runtime;
 use tokio::time::timeout;
 
 use super::cookie::has_cookie;
 use super::grpc::GrpcService;
 use super::listener::{Endpoint, Listener};
-use super::shutdown::shut_down;
+use super::server_thread::ServerThread;
 use super::signals::{Signal, Signals, orphaned};
 use super::tls::Tls;
 use super::{accept, debug, stdio};
-use crate::dispatch::server_runtime;
 use crate::server::backend::{Backend, Protocol, Session};
 use crate::server::log;
 
@@ -55,27 +53,17 @@ pub(crate) fn serve(backend: Arc<dyn Backend>) -> ExitCode {
 }
 
 fn run(backend: Arc<dyn Backend>, debugging: bool) -> Result<(), Box<dyn Error>> {
-    let runtime = server_runtime()?;
-    let outcome = serve_on(&runtime, &backend, debugging);
-    shut_down(runtime, backend);
-    outcome
-}
-
-fn serve_on(
-    runtime: &Runtime,
-    backend: &Arc<dyn Backend>,
-    debugging: bool,
-) -> Result<(), Box<dyn Error>> {
-    let _entered = runtime.enter();
-    let serving = if debugging { start_debug(backend.clone())? } else { start_plugin(&**backend)? };
-    // `Runtime::block_on` would panic under `#[tokio::main]`.
-    Ok(pollster::block_on(runtime.spawn(serving))?)
+    let server = ServerThread::start(Arc::clone(&backend))?;
+    let _entered = server.runtime.enter();
+    let serving = if debugging { start_debug(backend)? } else { start_plugin(backend)? };
+    // Tokio's own `block_on` would panic under `#[tokio::main]`.
+    Ok(pollster::block_on(server.runtime.spawn(serving))?)
 }
 
 /// Serves the clients of a listener, until the process should end.
 type Serving = Pin<Box<dyn Future<Output = ()> + Send>>;
 
-fn start_plugin(backend: &dyn Backend) -> Result<Serving, Box<dyn Error>> {
+fn start_plugin(backend: Arc<dyn Backend>) -> Result<Serving, Box<dyn Error>> {
     let signals = Signals::catch()?;
     let orphaned = orphaned();
     let client = env::var_os("PLUGIN_CLIENT_CERT").filter(|pem| !pem.is_empty());
@@ -85,7 +73,7 @@ fn start_plugin(backend: &dyn Backend) -> Result<Serving, Box<dyn Error>> {
     let protocol = choose_protocol(backend.protocols(), &wanted);
     stdio::write_handshake(&handshake(protocol, &listener.endpoint, tls.as_ref()))?;
 
-    let service = GrpcService::new(backend);
+    let service = GrpcService::new(&*backend);
     let acceptor = tls.map(|tls| tls.acceptor);
     Ok(Box::pin(async move {
         let end = async {

@@ -8,7 +8,7 @@ mod launch;
 mod listener;
 #[cfg(unix)]
 mod relay;
-mod shutdown;
+mod server_thread;
 mod signals;
 mod stdio;
 #[cfg(test)]

@@ -22,7 +22,7 @@ pub struct DebugServer {
     address: String,
     reattach: String,
     log: Capture,
-    _thread: ServerThread,
+    thread: Option<ServerThread>,
 }
 
 impl DebugServer {
@@ -41,7 +41,7 @@ impl DebugServer {
             address: backend.address().to_owned(),
             reattach,
             log,
-            _thread: thread,
+            thread: Some(thread),
         })
     }
 
@@ -68,6 +68,13 @@ impl DebugServer {
     /// Sensitive values are masked. Beyond 1 MiB, the oldest records are dropped.
     pub fn take_log(&self) -> String {
         self.log.take()
+    }
+}
+
+impl Drop for DebugServer {
+    /// Waits up to 1.5 seconds for the calls and destructors that are left.
+    fn drop(&mut self) {
+        drop(self.thread.take());
     }
 }
 

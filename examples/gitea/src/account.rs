@@ -20,7 +20,8 @@ struct Profile {
     visibility: String,
 }
 
-/// An organization, which owns repositories and has teams.
+/// An organization, which owns repositories and has teams. Its email address is left out, since
+/// Gitea's API cannot clear it.
 #[derive(Resource)]
 pub struct Organization {
     /// Its name.

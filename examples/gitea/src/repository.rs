@@ -25,7 +25,7 @@ pub struct Repository {
     /// Whether new repositories can start as copies of it.
     #[tf(default = false)]
     template: bool,
-    /// Whether it is read-only.
+    /// Whether it is read-only. While it is, Gitea refuses to change or delete its branch protections.
     #[tf(default = false)]
     archived: bool,
     /// Whether it starts with a first commit.

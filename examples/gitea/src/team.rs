@@ -8,28 +8,31 @@ use crate::name::Name;
 
 /// A team of an organization.
 #[derive(Resource)]
-#[tf(fields(optional))]
+#[tf(at_least_one_of(permission, units_map))]
 pub struct Team {
     /// Its number.
     #[tf(identity, computed)]
     id: u64,
     /// The organization's name.
-    #[tf(except(optional), replace, api(skip, read = "organization.name"))]
+    #[tf(replace, api(skip, read = "organization.name"))]
     organization: Name,
     /// Its name.
-    #[tf(except(optional))]
     name: String,
     /// What it is for.
+    #[tf(optional)]
     description: String,
     /// `admin` gives all access to the team's repositories. With `none`, set `units_map`.
     #[tf(default = "none", validate(one_of(["none", "admin", "owner"])))]
     permission: String,
     /// The access to each part of those repositories, such as `"repo.code" = "write"`.
-    #[tf(optional, computed, depends_on(permission), validate(length(1..)), api(whole))]
+    #[tf(optional, computed, depends_on(permission), api(whole))]
+    #[tf(validate(length(1..)), each(one_of(["none", "read", "write", "admin"])))]
     units_map: BTreeMap<String, String>,
     /// Whether it has all the organization's repositories.
+    #[tf(optional)]
     includes_all_repositories: bool,
     /// Whether its members may create repositories.
+    #[tf(optional)]
     can_create_org_repo: bool,
 }
 

@@ -80,6 +80,7 @@ fn a_team_has_exactly_its_access_and_its_members() {
             }}"#
         )
     };
+    tf.config(config("name = \"dev\"")).validate_error("Set at least one of");
     let first = r#"name = "dev"
         description         = "Writes code"
         can_create_org_repo = true

@@ -4,3 +4,4 @@ mod data_sources;
 mod derives;
 mod hooks;
 mod requests;
+mod untyped;

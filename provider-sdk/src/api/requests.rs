@@ -4,7 +4,7 @@ use super::read::{Missing, Reading, read};
 use super::write::{Writer, changed_places};
 use super::{Document, hide};
 use crate::model::{Model, Object, Partial};
-use crate::plan::with_write_only;
+use crate::plan::plan_to_input;
 use crate::provider::{Change, Create, Fetch, Read, Resource, Update};
 use crate::schema::tables::{Words, object_shape, with_mapping};
 use crate::schema::{Field, Schema, Shape};
@@ -116,7 +116,7 @@ impl<D: Object> Fetch<D> {
 impl Change {
     /// The plan with its write-only values, and null for what is unknown.
     fn desired(&self) -> Value {
-        let mut desired = with_write_only(self.schema, &self.planned, &self.config).into_owned();
+        let mut desired = plan_to_input(self.schema, &self.planned, &self.config).into_owned();
         desired.clear_unknowns();
         desired
     }

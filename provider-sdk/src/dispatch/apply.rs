@@ -12,7 +12,7 @@ use super::instance::Instance;
 use super::outdated::with_prior;
 use super::registry::ResourceEntry;
 use super::supervise::Outcome;
-use crate::plan::{Keep, Scope, adopt, check_result, equivalent_objects};
+use crate::plan::{Keep, adopt, check_result, needs_call};
 use crate::provider::{AnyClient, Change, Context, Private, Saved, lock};
 use crate::schema::tables::Words;
 use crate::schema::{Contents, Field};
@@ -166,7 +166,7 @@ impl<'a> Applying<'a> {
 
     fn update(self) -> Result<Stored> {
         let Self { call, entry, client, change, old_identity } = &self;
-        if equivalent_objects(entry.schema, &change.planned, &change.prior, Scope::Whole) {
+        if !needs_call(entry.schema, &change.planned, &change.prior) {
             return self.store_plan();
         }
         call.start_timeout(entry.schema, "update", &change.planned);

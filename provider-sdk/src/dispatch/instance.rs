@@ -1,6 +1,5 @@
 //! One running provider: its client, and the calls that are under way.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::watch;
@@ -15,8 +14,6 @@ pub(crate) struct Instance {
     pub(super) scheduler: Arc<Scheduler>,
     pub(super) configured: Mutex<Configured>,
     locks: KeyLocks,
-    /// Whether this instance has refreshed an object, which it never does during an apply.
-    pub(super) has_refreshed: AtomicBool,
     /// Changes at each StopProvider.
     pub(super) stops: watch::Sender<()>,
 }
@@ -47,7 +44,6 @@ impl Instance {
             scheduler,
             configured: Mutex::default(),
             locks: KeyLocks::default(),
-            has_refreshed: AtomicBool::new(false),
             stops: watch::Sender::default(),
         }
     }

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use bytes::Bytes;
 
@@ -14,8 +13,8 @@ use super::instance::Instance;
 use super::registry::ResourceEntry;
 use super::supervise::Outcome;
 use crate::plan::{
-    Draft, Proposal, Site, Withheld, adopt, keep_placeholders_unknown, with_client_defaults,
-    with_prior_defaults,
+    Draft, Proposal, Site, Withheld, adopt, clear_computed, keep_placeholders_unknown,
+    with_client_defaults, with_prior_defaults,
 };
 use crate::provider::{PlanScope, Private, SharedPlan, lock};
 use crate::schema::{Contents, listing};
@@ -52,7 +51,9 @@ impl Instance {
 
 fn plan(call: &Call, entry: &ResourceEntry, request: PlanRequest) -> Result<Planned> {
     let mut prior = entry.decode(&request.prior, call)?;
-    let config = Rc::new(entry.decode(&request.config, call)?);
+    let mut config = entry.decode(&request.config, call)?;
+    clear_computed(entry.schema, &mut config);
+    let config = Rc::new(config);
     *call.context.private_data() = Private(request.private);
     call.receive_meta(&request.meta)?;
     let mut desired = desired(call, entry, &config, &prior)?;
@@ -81,12 +82,10 @@ fn plan(call: &Call, entry: &ResourceEntry, request: PlanRequest) -> Result<Plan
         Ok(()) => is_waiting.then_some(Deferral::ProviderConfigUnknown),
         Err(error) => Some(call.defer(error, request.allows_deferral)?),
     };
-    // An edit that is only stored, or adopted, must not vanish into the prior state.
-    let is_first_plan =
-        call.instance.has_refreshed.load(Ordering::Relaxed) && !entry.schema.has(Contents::KEPT);
-    let mut draft = match is_destroy {
-        true => Draft::default(),
-        false => proposal.finish(shared.draft.take(), &config, is_first_plan)?,
+    let mut draft = if is_destroy {
+        Draft::default()
+    } else {
+        proposal.finish(shared.draft.take(), shared.client.is_some())?
     };
     withheld.put_back(&mut draft.planned);
     if lock(&call.instance.configured).has_placeholder_blocks {

@@ -1,7 +1,6 @@
 //! ReadResource.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use bytes::Bytes;
 
@@ -29,7 +28,6 @@ impl Instance {
         name: String,
         request: ReadRequest,
     ) -> Outcome<(Stored, Option<Deferral>)> {
-        self.has_refreshed.store(true, Ordering::Relaxed);
         self.run("read", name, |call, name| {
             read(call, call.instance.registry.resources.get(name)?, request)
         })

@@ -10,10 +10,16 @@ use crate::value::{Path, Result, Type, Value};
 pub(crate) struct Draft {
     pub(crate) planned: Value,
     pub(crate) replace: Vec<Path>,
-    /// What hooks have set, and so must not become unknown.
-    pinned: HashSet<Path>,
-    /// The parents of those.
-    above_pinned: HashSet<Path>,
+    pub(super) hooked: Hooked,
+}
+
+/// The places that hooks have set.
+#[derive(Default)]
+pub(super) struct Hooked {
+    paths: HashSet<Path>,
+    ancestors: HashSet<Path>,
+    /// The draft before they did.
+    pub(super) proposed: Value,
 }
 
 impl Draft {
@@ -22,22 +28,31 @@ impl Draft {
     }
 
     pub(crate) fn set(&mut self, ty: &Type, path: &Path, value: Value) -> Result<()> {
+        if self.hooked.is_empty() {
+            self.hooked.proposed = self.planned.clone();
+        }
         self.planned.set(ty, path, value)?;
         let path = self.planned.resolve(path)?;
-        self.above_pinned.extend(std::iter::successors(path.parent(), Path::parent));
-        self.pinned.insert(path);
+        self.hooked.ancestors.extend(std::iter::successors(path.parent(), Path::parent));
+        self.hooked.paths.insert(path);
         Ok(())
     }
+}
 
-    pub(super) fn has_pins(&self) -> bool {
-        !self.pinned.is_empty()
+impl Hooked {
+    pub(super) fn is_empty(&self) -> bool {
+        self.paths.is_empty()
     }
 
-    pub(super) fn is_pinned(&self, object: &Path, field: &Field) -> bool {
-        self.has_pins() && {
-            let path = object.clone().attribute(field.name);
-            self.above_pinned.contains(&path)
-                || std::iter::successors(Some(path), Path::parent).any(|p| self.pinned.contains(&p))
-        }
+    /// Whether a hook has set this field of `object`, or something that holds it.
+    pub(super) fn covers(&self, object: &Path, field: &Field) -> bool {
+        !self.is_empty()
+            && std::iter::successors(Some(object.clone().attribute(field.name)), Path::parent)
+                .any(|path| self.paths.contains(&path))
+    }
+
+    /// Whether a hook has set a part of this field of `object`.
+    pub(super) fn is_inside(&self, object: &Path, field: &Field) -> bool {
+        !self.is_empty() && self.ancestors.contains(&object.clone().attribute(field.name))
     }
 }

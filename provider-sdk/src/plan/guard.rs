@@ -2,19 +2,30 @@
 //! a bug in the provider.
 
 use super::compare::same_outline;
+use super::draft::Draft;
 use super::propose::child;
 use crate::schema::{Field, Schema};
 use crate::value::{Error, Path, Result, Value};
+
+/// One place in each of the values that the rules compare. They all have sets in the same order.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    desired: &'a Value,
+    prior: &'a Value,
+    /// The draft before the hooks ran.
+    proposed: &'a Value,
+    planned: &'a Value,
+}
 
 /// Checks that hooks changed only what the user left to the server.
 pub(super) fn check_hooks(
     schema: &Schema,
     desired: &Value,
     prior: &Value,
-    planned: &Value,
+    draft: &Draft,
 ) -> Result<()> {
-    let rules = PlanRules { is_draft: true };
-    rules.object(schema, desired, prior, planned).map_err(|path| {
+    let root = Place { desired, prior, proposed: &draft.hooked.proposed, planned: &draft.planned };
+    check_object(schema, root).map_err(|path| {
         let message = "A plan hook changed this value, but a hook may only set what the user left \
             to the server. Mark the field `computed` or `optional, computed`, and set it only \
             while its configuration is null; for a default, use `default_with`.";
@@ -22,63 +33,43 @@ pub(super) fn check_hooks(
     })
 }
 
-/// Whether Terraform accepts the prior state as the plan for `config`.
-pub(super) fn may_keep_prior(schema: &Schema, config: &Value, prior: &Value) -> bool {
-    schema.timeouts().is_none_or(|field| config.attr(field.name) == prior.attr(field.name))
-        && PlanRules { is_draft: false }.object(schema, config, prior, prior).is_ok()
+fn check_object(schema: &Schema, object: Place<'_>) -> Result<(), Path> {
+    let Place { desired, prior, proposed, planned } = object;
+    if planned.as_map().is_none() || desired.as_map().is_none() {
+        return if planned == proposed { Ok(()) } else { Err(Path::root()) };
+    }
+    schema.fields.iter().try_for_each(|field| {
+        let [desired, prior, proposed, planned] =
+            [desired, prior, proposed, planned].map(|object| object.attr(field.name));
+        check_field(field, Place { desired, prior, proposed, planned })
+            .map_err(|path| Path::from(field.name).join(&path))
+    })
 }
 
-#[derive(Clone, Copy)]
-struct PlanRules {
-    /// A draft is held to the configuration with its defaults, and has its sets in that order.
-    is_draft: bool,
-}
-
-impl PlanRules {
-    fn object(
-        self,
-        schema: &Schema,
-        config: &Value,
-        prior: &Value,
-        planned: &Value,
-    ) -> Result<(), Path> {
-        if planned.as_map().is_none() || config.as_map().is_none() {
-            return if planned == config { Ok(()) } else { Err(Path::root()) };
-        }
-        schema.fields.iter().try_for_each(|field| {
-            let [config, prior, planned] = [config, prior, planned].map(|v| v.attr(field.name));
-            self.field(field, config, prior, planned).map_err(|p| Path::from(field.name).join(&p))
-        })
+fn check_field(field: &Field, place: Place<'_>) -> Result<(), Path> {
+    let Place { desired, prior, proposed, planned } = place;
+    let is_free = field.is_computed() && desired.is_null();
+    let may_keep_prior = !field.is_block() && !desired.is_null() && !prior.is_null();
+    if is_free || planned == proposed {
+        return Ok(());
     }
-
-    fn field(
-        self,
-        field: &Field,
-        config: &Value,
-        prior: &Value,
-        planned: &Value,
-    ) -> Result<(), Path> {
-        let is_free = field.is_computed() || !self.is_draft && field.extras.default.is_some();
-        let keeps_prior = !field.is_block() && !config.is_null() && !prior.is_null();
-        if field.shape.write_only {
-            return if planned.is_null() { Ok(()) } else { Err(Path::root()) };
-        }
-        if planned == config || is_free && config.is_null() || keeps_prior && planned == prior {
-            return Ok(());
-        }
-        let Some(schema) = field.nested() else { return Err(Path::root()) };
-        match (config, planned) {
-            (Value::Object(_), _) => self.object(schema, config, prior, planned),
-            (Value::Set(_), Value::Set(_)) if !self.is_draft => Ok(()),
-            _ if same_outline(config, planned) => {
-                let mut pairs = config.children().zip(planned.children()).enumerate();
-                pairs.try_for_each(|(position, (wanted, planned))| {
-                    let step = config.step(position);
-                    (self.object(schema, wanted, child(prior, &step), planned))
-                        .map_err(|path| Path::from(step).join(&path))
-                })
-            }
-            _ => Err(Path::root()),
-        }
+    if field.shape.write_only {
+        return Err(Path::root());
     }
+    if planned == desired || (may_keep_prior && planned == prior) {
+        return Ok(());
+    }
+    let Some(schema) = field.nested() else { return Err(Path::root()) };
+    if matches!(desired, Value::Object(_)) {
+        return check_object(schema, place);
+    }
+    if !same_outline(desired, planned) {
+        return Err(Path::root());
+    }
+    let elements = desired.children().zip(proposed.children()).zip(planned.children());
+    elements.enumerate().try_for_each(|(position, ((wanted, proposed), planned))| {
+        let step = desired.step(position);
+        let element = Place { desired: wanted, prior: child(prior, &step), proposed, planned };
+        check_object(schema, element).map_err(|path| Path::from(step).join(&path))
+    })
 }

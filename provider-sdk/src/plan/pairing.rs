@@ -26,6 +26,16 @@ pub(super) struct Pairing<'a> {
     /// For each candidate, its template.
     owners: Vec<Option<usize>>,
     budget: usize,
+    undecided: Undecided,
+}
+
+/// The templates that an unknown value keeps from pairing.
+#[derive(Clone, Copy)]
+enum Undecided {
+    None,
+    /// Those with an unknown part in this scope.
+    Own(Scope),
+    All,
 }
 
 impl<'a> Pairing<'a> {
@@ -37,6 +47,7 @@ impl<'a> Pairing<'a> {
             partners: vec![None; templates.len()],
             owners: vec![None; candidates.len()],
             budget: SEARCH_BUDGET,
+            undecided: Undecided::None,
         }
     }
 
@@ -46,27 +57,41 @@ impl<'a> Pairing<'a> {
     /// So beside an unknown value, only pairs are made that no later value can undo.
     pub(super) fn with_prior(collection: &Shape, desired: &'a Value, prior: &'a Value) -> Self {
         let element = collection.element().unwrap_or(&Shape::DYNAMIC);
-        let pairing = Self::new(element, desired.items(), prior.items());
+        let mut pairing = Self::new(element, desired.items(), prior.items());
         let is_set = matches!(collection.kind, Kind::Set(_));
         if collection.single {
-            pairing.by_position()
-        } else if element.has_key() {
-            if is_set { pairing.by_content(Scope::Key) } else { pairing.among_the_rest(Scope::Key) }
-        } else if is_set && !element.has(Contents::OPTIONAL_COMPUTED) {
-            pairing.by_content(Scope::Configured)
-        } else if !is_undecided(collection, desired) {
-            match is_set {
-                true => pairing.verbatim_first().in_any_order(Scope::Configured),
-                false => pairing.among_the_rest(Scope::Configured).by_position(),
-            }
-        } else if !is_set {
-            let pairing = pairing.in_place(Scope::Configured);
-            let has_one_choice = pairing.unpaired_templates().count() == 1
-                && pairing.unpaired_candidates().count() == 1;
-            if has_one_choice { pairing.by_position() } else { pairing }
-        } else {
-            pairing
+            return pairing.by_position();
         }
+        if element.has_key() {
+            pairing.undecided = Undecided::Own(Scope::Key);
+            return if is_set {
+                pairing.by_content(Scope::Key)
+            } else {
+                pairing.among_the_rest(Scope::Key)
+            };
+        }
+        if is_set && !element.has(Contents::OPTIONAL_COMPUTED) {
+            pairing.undecided = Undecided::Own(Scope::Configured);
+            return pairing.by_content(Scope::Configured);
+        }
+        // An element that omits a field fits several, so pairing one may undo another pair.
+        let may_shift = collection.is_in_any_order() && element.has(Contents::OPTIONAL_COMPUTED);
+        if !is_undecided(collection, desired) {
+            let pairing = if may_shift {
+                pairing.verbatim_first().in_any_order(Scope::Configured)
+            } else {
+                pairing.among_the_rest(Scope::Configured)
+            };
+            return if is_set { pairing } else { pairing.by_position() };
+        }
+        pairing.undecided = Undecided::All;
+        if may_shift {
+            return pairing;
+        }
+        let pairing = pairing.in_place(Scope::Configured);
+        let has_one_choice =
+            pairing.unpaired_templates().count() == 1 && pairing.unpaired_candidates().count() == 1;
+        if has_one_choice { pairing.by_position() } else { pairing }
     }
 
     /// Pairs the elements of a plan or a prior state with those that the author returned.
@@ -90,8 +115,27 @@ impl<'a> Pairing<'a> {
         if element.has_key() {
             pairing = pairing.among_the_rest(Scope::Key);
         }
-        let Pairing { partners, owners, budget, .. } = pairing;
-        Self { element, templates: expected, candidates: actual, partners, owners, budget }
+        let Pairing { partners, owners, budget, undecided, .. } = pairing;
+        Self {
+            element,
+            templates: expected,
+            candidates: actual,
+            partners,
+            owners,
+            budget,
+            undecided,
+        }
+    }
+
+    /// Whether a template has no partner now, but may get one once all values are known.
+    pub(super) fn may_yet_pair(&self, template: usize) -> bool {
+        let item = &self.templates[template];
+        self.partners[template].is_none()
+            && match self.undecided {
+                Undecided::None => false,
+                Undecided::Own(scope) => !equivalent(self.element, item, item, scope),
+                Undecided::All => true,
+            }
     }
 
     pub(super) fn partner(&self, template: usize) -> Option<usize> {

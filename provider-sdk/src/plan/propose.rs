@@ -1,16 +1,25 @@
 //! The first draft of a plan: what the user asks for, with the computed values of the prior state.
 
-use super::compare::{Scope, equivalent, has_unknown_key};
+use std::borrow::Cow;
+
 use super::draft::Draft;
 use super::pairing::Pairing;
+use super::spelling::{Spellings, Substitute};
+use super::unlearnt::{lacks_value, without_unlearnt};
+use crate::schema::tables::Words;
 use crate::schema::{Contents, Field, Kind, Schema, Shape};
 use crate::value::{NULL, Path, Step, Unknown, Value};
+
+/// What makes the plan of an object depend on its prior self.
+const NEEDS_PRIOR: Contents = Contents::COMPUTED.union(Contents::HOOK).union(Contents::REPLACE_IF);
 
 /// A draft's inputs, and the objects in it that later steps return to.
 pub(crate) struct Proposal<'a> {
     pub(super) schema: &'static Schema,
     /// The configuration with its defaults.
     pub(super) desired: &'a Value,
+    /// The same without the fields that state has not learnt.
+    pub(super) comparable: Cow<'a, Value>,
     pub(super) prior: &'a Value,
     /// Inner objects come before those that hold them.
     pub(crate) sites: Vec<Site<'a>>,
@@ -26,8 +35,10 @@ pub(crate) struct Site<'a> {
     pub(super) desired: &'a Value,
     /// Its prior self; null if it is new.
     pub(crate) prior: &'a Value,
-    /// Whether it may turn out to have a prior self once its key is known.
+    /// Whether it may turn out to have a prior self once all values are known.
     pub(super) may_have_prior: bool,
+    /// Whether it is part of a `replace` field.
+    pub(super) is_in_replace: bool,
 }
 
 /// What a value is compared with.
@@ -35,9 +46,23 @@ pub(crate) struct Site<'a> {
 struct Before<'a> {
     /// Its prior self.
     paired: &'a Value,
-    /// What stood at its path, where Terraform accepts that in place of the configured value.
-    aligned: &'a Value,
+    substitute: Substitute<'a>,
     may_have_prior: bool,
+    is_in_replace: bool,
+    /// Whether it is part of a new field of a resource that has no `update`. No call will then tell
+    /// its computed values, which are left to a refresh.
+    is_only_stored: bool,
+}
+
+/// Builds the draft.
+struct Walk<'a, 'c> {
+    /// The configuration to pair by, if state has not learnt all of its fields.
+    comparable: Option<&'c Value>,
+    has_update: bool,
+    spellings: Spellings<'a>,
+    path: Path,
+    sites: Vec<Site<'a>>,
+    hidden_conditions: Vec<Path>,
 }
 
 impl<'a> Proposal<'a> {
@@ -46,102 +71,126 @@ impl<'a> Proposal<'a> {
         desired: &'a Value,
         prior: &'a Value,
     ) -> (Self, Draft) {
-        let mut proposal =
-            Self { schema, desired, prior, sites: Vec::new(), hidden_conditions: Vec::new() };
-        let before = Before { paired: prior, aligned: prior, may_have_prior: false };
-        let planned = proposal.object(schema, desired, before, &mut Path::root());
-        (proposal, Draft::new(planned))
+        let comparable = without_unlearnt(schema, desired, prior);
+        let mut walk = Walk {
+            comparable: matches!(comparable, Cow::Owned(_)).then_some(&*comparable),
+            has_update: schema.changes_in_place,
+            spellings: Spellings::new(schema, prior),
+            path: Path::root(),
+            sites: Vec::new(),
+            hidden_conditions: Vec::new(),
+        };
+        let before = Before {
+            paired: prior,
+            substitute: Substitute::AtPath(prior),
+            may_have_prior: false,
+            is_in_replace: false,
+            is_only_stored: false,
+        };
+        let planned = walk.object(schema, desired, before);
+        let Walk { sites, hidden_conditions, .. } = walk;
+        (Self { schema, desired, comparable, prior, sites, hidden_conditions }, Draft::new(planned))
     }
+}
 
-    fn object(
-        &mut self,
-        schema: &'static Schema,
-        desired: &'a Value,
-        before: Before<'a>,
-        path: &mut Path,
-    ) -> Value {
-        let planned =
-            schema.object(|field| self.field(field, desired.attr(field.name), before, path));
-        if schema.has(Contents::COMPUTED.union(Contents::HOOK).union(Contents::REPLACE_IF)) {
-            let Before { paired: prior, may_have_prior, .. } = before;
-            self.sites.push(Site { path: path.clone(), schema, desired, prior, may_have_prior });
+impl<'a> Walk<'a, '_> {
+    fn object(&mut self, schema: &'static Schema, desired: &'a Value, before: Before<'a>) -> Value {
+        let planned = schema.object(|field| self.field(field, desired.attr(field.name), before));
+        if schema.has(NEEDS_PRIOR) {
+            let Before { paired: prior, may_have_prior, is_in_replace, .. } = before;
+            let path = self.path.clone();
+            self.sites.push(Site { path, schema, desired, prior, may_have_prior, is_in_replace });
         }
         planned
     }
 
-    fn field(
-        &mut self,
-        field: &Field,
-        desired: &'a Value,
-        parent: Before<'a>,
-        path: &mut Path,
-    ) -> Value {
-        let (shape, paired) = (field.shape, parent.paired.attr(field.name));
-        let aligned = parent.aligned.attr(field.name);
-        if shape.write_only {
+    fn field(&mut self, field: &Field, desired: &'a Value, parent: Before<'a>) -> Value {
+        if field.shape.write_only {
             return Value::Null;
         }
+        let paired = parent.paired.attr(field.name);
         if field.is_computed() && desired.is_null() {
-            return if parent.paired.is_null() { unknown(field) } else { paired.clone() };
+            return match parent.paired {
+                Value::Null if parent.is_only_stored => Value::Null,
+                // Its prior self may prove to lack the value.
+                Value::Null if parent.may_have_prior => Value::UNKNOWN,
+                Value::Null => unknown(field),
+                _ => paired.clone(),
+            };
         }
-        if shape.is_scalar() && shape.has(Contents::SPELLINGS) {
-            // Only a scalar is known or unknown as a whole. Anything larger might keep the prior
-            // spelling at apply, after a plan with an unknown part had to promise the new one.
-            if equivalent(shape, desired, aligned, Scope::Whole) {
-                return aligned.clone();
+        let mut substitute = Substitute::None;
+        if field.shape.has(Contents::SPELLINGS) {
+            substitute = parent.substitute.attr(field.name);
+            if let Some(planned) = self.spellings.plan(field, desired, substitute) {
+                return planned;
             }
         }
-        let aligned = if field.nested().is_some() { aligned } else { &NULL };
-        path.push(Step::Attribute(field.name.into()));
-        let planned = self.value(shape, desired, Before { paired, aligned, ..parent }, path);
-        path.pop();
+        let is_new = || !parent.paired.is_null() && lacks_value(field, paired);
+        let before = Before {
+            paired,
+            is_only_stored: parent.is_only_stored || (!self.has_update && is_new()),
+            substitute: if field.nested().is_some() { substitute } else { Substitute::None },
+            may_have_prior: parent.may_have_prior,
+            is_in_replace: parent.is_in_replace || field.is(Words::REPLACE),
+        };
+        self.path.push(Step::Attribute(field.name.into()));
+        let planned = self.value(field.shape, desired, before);
+        self.path.pop();
         planned
     }
 
-    fn value(
-        &mut self,
-        shape: &Shape,
-        desired: &'a Value,
-        before: Before<'a>,
-        path: &mut Path,
-    ) -> Value {
+    fn value(&mut self, shape: &Shape, desired: &'a Value, before: Before<'a>) -> Value {
         if let Value::Unknown(unknown) = desired {
             let has_prior = before.may_have_prior || before.paired.children().next().is_some();
             if has_prior && shape.has(Contents::REPLACE_IF) {
-                self.hidden_conditions.push(path.clone());
+                self.hidden_conditions.push(self.path.clone());
             }
             // A prefix or a bound would rule out the prior spelling, and null a default.
             let null = unknown.will_be_null().filter(|null| !null);
             return Value::Unknown(Unknown { null, refinements: None });
         }
-        if desired.is_null() || !shape.has(Contents::OBJECT) {
-            return desired.clone();
+        let may_be_respelt = || shape.has(Contents::SPELLINGS) && desired.has_unknown();
+        match shape.kind {
+            _ if desired.is_null() => Value::Null,
+            Kind::Object(schema) => self.object(schema, desired, before),
+            Kind::Dynamic => desired.clone(),
+            _ if shape.has(Contents::OBJECT) || may_be_respelt() => {
+                self.collection(shape, desired, before)
+            }
+            _ => desired.clone(),
         }
-        if let Kind::Object(schema) = shape.kind {
-            return self.object(schema, desired, before, path);
-        }
-        let needs_prior =
-            shape.has(Contents::COMPUTED.union(Contents::HOOK).union(Contents::REPLACE_IF));
-        let pairing = (needs_prior && matches!(shape.kind, Kind::List(_) | Kind::Set(_)))
-            .then(|| Pairing::with_prior(shape, desired, before.paired));
+    }
+
+    fn collection(&mut self, shape: &Shape, desired: &'a Value, before: Before<'a>) -> Value {
+        let candidates = before.paired.items();
+        let is_respelt_set =
+            matches!(shape.kind, Kind::Set(_)) && !matches!(before.substitute, Substitute::None);
+        let is_sequence = matches!(shape.kind, Kind::List(_) | Kind::Set(_));
+        let needs_pairs = is_sequence && (shape.has(NEEDS_PRIOR) || is_respelt_set);
+        let pairing = (needs_pairs && !candidates.is_empty()).then(|| {
+            let comparable = self.comparable.and_then(|root| root.get(&self.path).ok());
+            Pairing::with_prior(shape, comparable.unwrap_or(desired), before.paired)
+        });
         let mut planned = Vec::new();
         for (position, (element, item)) in shape.zip(desired).enumerate() {
             let step = desired.step(position);
             let mut inner = Before {
                 paired: child(before.paired, &step),
-                aligned: child(before.aligned, &step),
+                substitute: before.substitute.child(&step),
                 ..before
             };
             if let Some(pairing) = &pairing {
-                let candidates = before.paired.items();
                 inner.paired = pairing.partner(position).map_or(&NULL, |at| &candidates[at]);
-                inner.may_have_prior |= !candidates.is_empty()
-                    && inner.paired.is_null()
-                    && has_unknown_key(element, item);
+                inner.may_have_prior |= pairing.may_yet_pair(position);
             }
-            path.push(step);
-            planned.push(self.value(element, item, inner, path));
-            path.pop();
+            if is_respelt_set && inner.may_have_prior {
+                inner.substitute = Substitute::Undecided;
+            } else if is_respelt_set {
+                inner.substitute = Substitute::InSet(inner.paired);
+            }
+            self.path.push(step);
+            planned.push(without_write_only(element, self.value(element, item, inner)));
+            self.path.pop();
         }
         match desired {
             Value::Map(map) => {
@@ -151,6 +200,19 @@ impl<'a> Proposal<'a> {
             Value::Tuple(_) => Value::Tuple(planned),
             _ => Value::List(planned),
         }
+    }
+}
+
+/// Terraform wants write-only values null even in an element that is unknown as a whole, so such
+/// an element is planned field by field.
+fn without_write_only(element: &Shape, planned: Value) -> Value {
+    match element.kind {
+        Kind::Object(schema)
+            if planned.is_unknown() && schema.fields.iter().any(|field| field.shape.write_only) =>
+        {
+            schema.object(|field| if field.shape.write_only { Value::Null } else { Value::UNKNOWN })
+        }
+        _ => planned,
     }
 }
 
@@ -167,6 +229,7 @@ pub(super) fn child<'a>(parent: &'a Value, step: &Step) -> &'a Value {
 pub(super) fn unknown(field: &Field) -> Value {
     match field.shape {
         Shape { nullable: true, .. } | Shape { kind: Kind::Dynamic, .. } => Value::UNKNOWN,
+        _ if field.is_null_when_empty() => Value::UNKNOWN,
         _ => Value::Unknown(Unknown::NOT_NULL),
     }
 }

@@ -2,21 +2,29 @@
 
 use std::collections::HashMap;
 
-use super::compare::{Fingerprint, Scope, equivalent_field, has_unknown_key, is_undecided};
+use super::compare::{
+    Fingerprint, Scope, equivalent, equivalent_field, has_unknown_key, is_undecided,
+};
+use super::draft::Draft;
 use super::pairing::{Pairing, SEARCH_BUDGET};
 use super::propose::{Proposal, Site, child};
+use super::unlearnt::lacks_value;
 use crate::schema::tables::Words;
 use crate::schema::{Contents, Field, Kind, Schema, Shape};
 use crate::value::{NULL, Path, Step, Value};
 
 /// The paths of the changes that replace the object. An unknown value counts as a change, since
 /// an update cannot become a replacement at apply.
-pub(super) fn causes(proposal: &Proposal<'_>) -> Vec<Path> {
-    let &Proposal { schema, desired, prior, .. } = proposal;
+pub(super) fn causes(proposal: &Proposal<'_>, draft: &Draft, has_client: bool) -> Vec<Path> {
+    let &Proposal { schema, prior, .. } = proposal;
+    let desired = &*proposal.comparable;
     let mut paths = in_object(schema, desired, prior);
     if schema.has(Contents::REPLACE_IF) {
-        paths.extend(proposal.sites.iter().flat_map(conditional));
+        paths.extend(proposal.sites.iter().flat_map(|site| conditional(site, desired)));
         paths.extend_from_slice(&proposal.hidden_conditions);
+    }
+    if !draft.hooked.is_empty() {
+        paths.extend(proposal.sites.iter().flat_map(|site| set_by_hooks(site, draft, has_client)));
     }
     if paths.is_empty() && !schema.changes_in_place {
         // Such a resource has no `update`, so even a block that merely appears replaces it.
@@ -30,16 +38,53 @@ fn has_changed(field: &Field, desired: &Value, prior: &Value) -> bool {
     !equivalent_field(field, desired.attr(field.name), prior.attr(field.name), Scope::Configured)
 }
 
-fn conditional(site: &Site<'_>) -> impl Iterator<Item = Path> {
+/// The `replace_if` fields of one object. `root` is the whole configuration to compare.
+fn conditional(site: &Site<'_>, root: &Value) -> impl Iterator<Item = Path> {
     let replaces = |field: &&Field| {
-        let (desired, prior) = (site.desired.attr(field.name), site.prior.attr(field.name));
-        field.extras.replace_if.is_some_and(|replace_if| match site.prior.is_null() {
-            true => site.may_have_prior,
-            false if !has_changed(field, site.desired, site.prior) => false,
-            false => desired.has_unknown() || replace_if(prior, desired),
-        })
+        let Some(replace_if) = field.extras.replace_if else { return false };
+        if site.prior.is_null() {
+            return site.may_have_prior;
+        }
+        let desired = site.desired.attr(field.name);
+        root.get(&site.path).is_ok_and(|object| has_changed(field, object, site.prior))
+            && (desired.has_unknown() || replace_if(site.prior.attr(field.name), desired))
     };
     site.schema.fields.iter().filter(replaces).map(|field| site.path.clone().attribute(field.name))
+}
+
+/// What a hook gives an omitted field counts as if the user had written it.
+///
+/// Without a client, a hook leaves unknown what it cannot look up, and mostly that has not changed.
+/// If it has, Terraform refuses the apply, which is the smaller harm.
+fn set_by_hooks(site: &Site<'_>, draft: &Draft, has_client: bool) -> impl Iterator<Item = Path> {
+    let is_set = |field: &&Field| {
+        field.is_optional_computed()
+            && site.desired.attr(field.name).is_null()
+            && (draft.hooked.covers(&site.path, field) || draft.hooked.is_inside(&site.path, field))
+    };
+    let replaces = move |field: &&Field| {
+        let planned = draft.planned.get(&site.path).unwrap_or(&NULL).attr(field.name);
+        let prior = site.prior.attr(field.name);
+        if !has_client && planned.has_unknown() {
+            return false;
+        }
+        if site.prior.is_null() {
+            let may_replace = field.contents().has(Contents::REPLACE.union(Contents::REPLACE_IF));
+            return site.may_have_prior && (site.is_in_replace || may_replace);
+        }
+        if lacks_value(field, prior) || equivalent(field.shape, planned, prior, Scope::Configured) {
+            return false;
+        }
+        let is_conditional = |replace_if: fn(&Value, &Value) -> bool| {
+            planned.has_unknown() || replace_if(prior, planned)
+        };
+        site.is_in_replace
+            || field.is(Words::REPLACE)
+            || field.extras.replace_if.is_some_and(is_conditional)
+            || replaces(field.shape, planned, prior)
+    };
+    let fields = site.schema.fields.iter().filter(is_set).filter(replaces);
+    fields.map(|field| site.path.clone().attribute(field.name))
 }
 
 /// A null object counts as one whose fields are all null.

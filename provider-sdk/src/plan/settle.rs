@@ -1,6 +1,5 @@
-//! Turns what an author returned into something that state can hold, and a plan into an input.
+//! Turns what an author returned into something that state can hold.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 
 use crate::schema::{Contents, Kind, Schema, Shape};
@@ -63,37 +62,5 @@ fn tidy(shape: &Shape, value: &mut Value) {
         let is_first: Vec<bool> = items.iter().map(|item| seen.insert(item)).collect();
         let mut is_first = is_first.into_iter();
         items.retain(|_| is_first.next().unwrap_or(true));
-    }
-}
-
-/// A plan with the write-only values, which only the configuration holds.
-pub(crate) fn with_write_only<'a>(
-    schema: &Schema,
-    planned: &'a Value,
-    config: &Value,
-) -> Cow<'a, Value> {
-    let mut input = Cow::Borrowed(planned);
-    if schema.has(Contents::WRITE_ONLY) {
-        copy_object(schema, input.to_mut(), config);
-    }
-    input
-}
-
-fn copy_object(schema: &Schema, input: &mut Value, config: &Value) {
-    for field in schema.fields {
-        if let Some(input) = input.attr_mut(field.name) {
-            copy(field.shape, input, config.attr(field.name));
-        }
-    }
-}
-
-fn copy(shape: &Shape, input: &mut Value, config: &Value) {
-    match shape.kind {
-        _ if shape.write_only => *input = config.clone(),
-        _ if !shape.has(Contents::WRITE_ONLY) => {}
-        Kind::Object(schema) => copy_object(schema, input, config),
-        // No set holds a write-only value, so the elements are in one order.
-        _ => (shape.zip(config).zip(input.children_mut()))
-            .for_each(|((shape, config), input)| copy(shape, input, config)),
     }
 }

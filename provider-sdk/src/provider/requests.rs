@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Checkpoint, Context, Resource, Saved};
 use crate::model::{Attr, Partial};
-use crate::plan::{Scope, equivalent, equivalent_field, with_write_only};
+use crate::plan::{Scope, equivalent, equivalent_field, plan_to_input};
 use crate::schema::tables::Words;
 use crate::schema::{Schema, Shape};
 use crate::value::{Error, ErrorKind, NULL, Path, Result, Value};
@@ -99,7 +99,7 @@ fn unfit(error: Error) -> Error {
 
 impl<R: Resource> Create<R> {
     pub(crate) fn new(change: Change) -> Result<Self> {
-        let input = with_write_only(change.schema, &change.planned, &change.config);
+        let input = plan_to_input(change.schema, &change.planned, &change.config);
         Ok(Self {
             input: R::input_from_value(&input)?,
             planned: Partial::shared(Arc::clone(&change.planned)),

@@ -137,20 +137,59 @@ mod json {
             assert_eq!(policy.get("others"), [WRITTEN], "{place}");
         }
         assert!(tf.config(config("", REFORMATTED)).plan().is_empty());
-
-        // Without a refresh, collections take the new spelling, in an update that calls nothing.
+        assert!(tf.flag("-refresh=false").plan().is_empty());
         api.take_notes();
-        let state = tf.flag("-refresh=false").apply();
-        assert_eq!(tf.action("fake_all.x"), Action::Update);
-        assert_eq!(state.get("fake_all.x.single.document"), WRITTEN);
-        assert_eq!(state.get("fake_all.x.single.others"), [REFORMATTED]);
-        assert_eq!(api.take_notes(), [""; 0]);
 
         // Beside an unknown value that turns out unchanged, the plan holds at apply.
         let unknown = "note = terraform_data.later.output == 1 ? null : \"x\"";
-        tf.config(later("1") + &config(unknown, WRITTEN)).apply();
+        tf.config(later("1") + &config(unknown, REFORMATTED)).apply();
         assert_eq!(tf.action("fake_all.x"), Action::Update);
         assert_eq!(api.take_notes(), [""; 0]);
+    }
+
+    #[test]
+    fn a_respelt_list_is_one_update_that_calls_nothing() {
+        let config =
+            |text: &str| all("x", "", &[("a", &format!("document = 1; others = [{text:?}, 2]"))]);
+        let api = Api::default();
+        let mut tf = workspace(&api);
+        tf.config(config(WRITTEN)).apply();
+        api.take_notes();
+        let state = tf.config(config(REFORMATTED)).apply();
+        assert_eq!(tf.action("fake_all.x"), Action::Update);
+        assert_eq!(state.get("fake_all.x.single.others"), [REFORMATTED, "2"]);
+        assert_eq!(api.take_notes(), [""; 0]);
+    }
+
+    /// Terraform then turns an empty plan into an update, and plans again at apply.
+    #[test]
+    fn a_respelling_applies_while_a_value_becomes_sensitive() {
+        let config = |note: &str, text: &str| {
+            let lines =
+                ["", ", 2"].map(|more| format!("document = {text:?}; others = [{text:?}{more}]"));
+            all("x", note, &[("a", &lines[0]), ("b", &lines[0])])
+                + &all("y", note, &[("a", &lines[1])])
+        };
+        let api = Api::default();
+        let mut tf = workspace(&api);
+        tf.config(config("note = \"n\"", WRITTEN)).apply();
+        api.take_notes();
+        tf.config(config("note = sensitive(\"n\")", REFORMATTED)).apply();
+        assert_eq!(["fake_all.x", "fake_all.y"].map(|a| tf.action(a)), [Action::Update; 2]);
+        assert_eq!(api.take_notes(), [""; 0]);
+    }
+
+    #[test]
+    fn a_respelt_element_applies_while_another_part_of_it_is_unknown() {
+        let config = |text: &str, other: &str| {
+            all("x", "", &[("a", &format!("document = {text:?}; others = [{other}]"))])
+        };
+        let mut tf = workspace(&Api::default());
+        tf.config(config(WRITTEN, "\"[ 1]\"")).apply();
+        // The unknown value has a prefix, which the prior spelling lacks.
+        let unknown = "\"[1  ${terraform_data.later.output}\"";
+        let state = tf.config(later("\"]\"") + &config(REFORMATTED, unknown)).unchecked().apply();
+        assert_eq!(state.get("fake_all.x.single.others"), ["[ 1]"]);
     }
 
     #[derive(DataSource)]

@@ -2,91 +2,103 @@
 //! schema's promises and no more.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
 use provider_sdk::__private::Words;
-use provider_sdk::schema::Schema;
 use provider_sdk::value::Value;
-use provider_sdk::{Create, Delete, Read, Result, Server, Untyped, UntypedLifecycle, Update};
+use provider_sdk::{Error, Result};
 
 use super::edits::{Author, Editor};
-use super::meaning::{Ignore, has_twins, same_field, same_key};
+use super::meaning::{Ignore, has_twins, is_input, needs_update, same_field, same_key};
+use super::quirks::as_answered;
 use super::spec::{Attr, Kind, Node, Source};
-use super::values::{NULL, children_mut, coalesced, get, get_mut, hash, items, keys};
+use super::terraform::values::{
+    NULL, children, children_mut, coalesced, get, get_mut, hash, items, keys,
+};
 
 #[derive(Default)]
 pub struct Remote {
     pub object: Option<Value>,
+    /// The object that a create has found under its name. The next delete is meant for this one.
+    pub deposed: Option<Value>,
     /// How many creates and updates it has had.
     pub writes: u64,
     /// Whether the values that the API had to choose made two elements of a set one.
     pub has_merged: bool,
 }
 
-/// The objects of one resource type.
-#[derive(Clone)]
-pub struct Api {
-    pub node: Arc<Node>,
-    objects: Arc<Mutex<HashMap<String, Remote>>>,
-}
-
-/// The provider `model`, with the types `model_t0`, `model_t1` and so on.
-pub fn server(apis: &[Api]) -> Server<()> {
-    let server = Server::untyped("model", Schema::new([]), async |_| Ok(()));
-    apis.iter().enumerate().fold(server, |server, (at, api)| {
-        server.untyped_resource(api.node.resource(&format!("t{at}")), api.clone())
-    })
-}
+/// The objects of one resource type, by name.
+#[derive(Clone, Default)]
+pub struct Api(Arc<Mutex<HashMap<String, Remote>>>);
 
 fn name(object: &Value) -> &str {
     get(object, "name").as_str().unwrap()
 }
 
 impl Api {
-    pub fn new(node: Node) -> Self {
-        Self { node: Arc::new(node), objects: Arc::default() }
-    }
-
-    pub fn objects(&self) -> MutexGuard<'_, HashMap<String, Remote>> {
-        self.objects.lock().unwrap()
+    pub fn clear(&self) {
+        self.0.lock().unwrap().clear();
     }
 
     pub fn with<T>(&self, name: &str, work: impl FnOnce(&mut Remote) -> T) -> T {
-        work(self.objects().entry(name.into()).or_default())
+        work(self.0.lock().unwrap().entry(name.into()).or_default())
     }
 
-    fn write(&self, input: &Value, planned: &Value) -> Untyped {
+    pub fn create(&self, node: &Node, input: &Value, planned: &Value) -> Result<Value> {
+        self.with(name(input), |remote| remote.deposed = remote.object.take());
+        self.write(node, input, planned)
+    }
+
+    pub fn read(&self, node: &Node, name: &str) -> Option<Value> {
+        self.with(name, |remote| {
+            Some(show(node, remote.object.as_ref()?, &NULL, remote.writes + 1))
+        })
+    }
+
+    pub fn update(&self, node: &Node, input: &Value, planned: &Value) -> Result<Value> {
+        if !needs_update(node) && !node.any(&Attr::is_set_by_hook) {
+            return Err(Error::new("This resource has no `update`."));
+        }
+        self.write(node, input, planned)
+    }
+
+    pub fn delete(&self, name: &str) {
+        self.with(name, |remote| remote.deposed.take().or_else(|| remote.object.take()));
+    }
+
+    fn write(&self, node: &Node, input: &Value, planned: &Value) -> Result<Value> {
+        if !is_input(node, input) {
+            return Err(Error::new("The input does not fit the struct, or repeats a key."));
+        }
         self.with(name(input), |remote| {
             remote.writes += 1;
             let before = Before::Known(remote.object.as_ref().unwrap_or(&NULL));
             let mut attempts = (0..20).map(|attempt| {
                 let mut object = input.clone();
                 let seed = hash((name(input), remote.writes, attempt));
-                decide(&self.node, &mut object, planned, before, seed);
+                decide(node, &mut object, planned, before, seed);
                 object
             });
             let first = attempts.next().unwrap();
-            let is_sound = |object: &Value| !has_twins(&self.node, object);
-            remote.has_merged = false;
-            let object = match is_sound(&first) {
-                true => first,
-                false => attempts.find(is_sound).unwrap_or_else(|| {
-                    remote.has_merged = true;
-                    first
-                }),
-            };
-            remote.object = Some(coalesced(object));
-            self.show(remote, 0).unwrap()
+            let is_sound = |object: &Value| !has_twins(node, object);
+            let other = if is_sound(&first) { None } else { attempts.find(is_sound) };
+            let mut object = other.unwrap_or(first);
+            remote.has_merged = !is_sound(&object);
+            if node.attrs().iter().any(|attr| attr.is(Words::TIMEOUTS)) {
+                *get_mut(&mut object, "timeouts") = Value::Null;
+            }
+            let object = remote.object.insert(coalesced(object));
+            Ok(show(node, object, planned, remote.writes))
         })
     }
+}
 
-    fn show(&self, remote: &Remote, salt: u8) -> Option<Untyped> {
-        let mut object = remote.object.clone()?;
-        let rng = &mut Rng::with_seed(hash((name(&object), remote.writes, salt)));
-        Editor { rng, author: Author::Server }.respell(&self.node, &mut object);
-        Some(Untyped(object))
-    }
+fn show(node: &Node, object: &Value, planned: &Value, salt: u64) -> Value {
+    let mut answer = as_answered(node, object, planned);
+    let rng = &mut Rng::with_seed(hash((name(object), salt)));
+    Editor { rng, author: Author::Server }.respell(node, &mut answer);
+    answer
 }
 
 /// What the API held in the place of a value.
@@ -106,13 +118,13 @@ impl<'a> Before<'a> {
 
 /// Fills in the computed values of `value`, which has the layout of `planned`.
 fn decide(node: &Node, value: &mut Value, planned: &Value, before: Before<'_>, seed: u64) {
-    if value.is_null() || !node.any(&Attr::is_computed) {
+    if value.is_null() || !node.any(&|attr| attr.is_computed() || attr.is(Words::CREATE_ONLY)) {
         return;
     }
     if node.attrs().is_empty() {
         let mut keys = keys(planned);
-        let children = children_mut(value).into_iter().zip(super::values::children(planned));
-        for (at, (item, planned)) in children.enumerate() {
+        let pairs = children_mut(value).into_iter().zip(children(planned));
+        for (at, (item, planned)) in pairs.enumerate() {
             let key = keys.next();
             let before = match &node.kind {
                 Kind::Map(_) => before.map(|map| get(map, key.unwrap())),
@@ -131,22 +143,83 @@ fn decide(node: &Node, value: &mut Value, planned: &Value, before: Before<'_>, s
     let seed = hash((seed, planned));
     for attr in node.attrs() {
         let planned = get(planned, attr.name);
-        let fresh = || choose(&attr.node, hash((seed, attr.name)));
+        let own_seed = hash((seed, attr.name));
+        let old = before.map(|old| get(old, attr.name));
         let decided = match (&attr.source, before) {
-            (Source::Computed, Before::Known(old)) if is_kept(node, attr, value, old) => {
-                get(old, attr.name).clone()
+            _ if attr.is_set_by_hook() => continue,
+            (_, Before::Known(object)) if attr.is(Words::CREATE_ONLY) && !object.is_null() => {
+                get(object, attr.name).clone()
             }
-            (Source::Computed, Before::Known(_)) => fresh(),
-            _ if attr.is_computed() && planned.is_unknown() => fresh(),
+            (Source::Computed, Before::Known(object)) if is_kept(node, attr, value, object) => {
+                get(object, attr.name).clone()
+            }
+            (Source::Computed, Before::Known(object)) => {
+                renew(&attr.node, get(object, attr.name), own_seed)
+            }
+            (Source::Computed, _) => fill(&attr.node, planned, own_seed),
             _ if attr.is_computed() && !planned.has_unknown() => continue,
+            _ if attr.is_computed() && is_omitted(&attr.node, planned) => {
+                fill(&attr.node, planned, own_seed)
+            }
             _ => {
-                let before = before.map(|old| get(old, attr.name));
-                decide(&attr.node, get_mut(value, attr.name), planned, before, seed);
+                decide(&attr.node, get_mut(value, attr.name), planned, old, seed);
                 continue;
             }
         };
         *get_mut(value, attr.name) = decided;
     }
+}
+
+/// Whether the plan leaves open a value, or a part that the user would have had to set.
+fn is_omitted(node: &Node, planned: &Value) -> bool {
+    let mut own = node.attrs().iter().filter(|attr| !attr.is_computed() || attr.is_set_by_hook());
+    match node.kind {
+        _ if planned.is_unknown() => true,
+        Kind::Leaf(_) => false,
+        Kind::Object(_) => own.any(|attr| is_omitted(&attr.node, get(planned, attr.name))),
+        _ => children(planned).enumerate().any(|(at, item)| is_omitted(node.child(at), item)),
+    }
+}
+
+/// Chooses the unknown parts of a computed value.
+fn fill(node: &Node, planned: &Value, seed: u64) -> Value {
+    if planned.is_unknown() {
+        return choose(node, seed);
+    }
+    let mut value = planned.clone();
+    match &node.kind {
+        _ if !planned.has_unknown() => {}
+        Kind::Object(attrs) => {
+            for attr in attrs {
+                *get_mut(&mut value, attr.name) =
+                    fill(&attr.node, get(planned, attr.name), hash((seed, attr.name)));
+            }
+        }
+        _ => {
+            for (at, item) in children_mut(&mut value).into_iter().enumerate() {
+                *item = fill(node.child(at), item, hash((seed, &*item)));
+            }
+        }
+    }
+    value
+}
+
+/// Changes all of a computed value that the words inside it allow.
+fn renew(node: &Node, old: &Value, seed: u64) -> Value {
+    fn holds_stable(node: &Node) -> bool {
+        node.attrs().iter().any(|attr| attr.is(Words::STABLE) || holds_stable(&attr.node))
+    }
+    if old.is_null() || !holds_stable(node) {
+        return choose(node, seed);
+    }
+    let mut new = old.clone();
+    for attr in node.attrs() {
+        if !is_kept(node, attr, &new, old) {
+            *get_mut(&mut new, attr.name) =
+                renew(&attr.node, get(old, attr.name), hash((seed, attr.name)));
+        }
+    }
+    new
 }
 
 fn choose(node: &Node, seed: u64) -> Value {
@@ -165,29 +238,6 @@ fn is_kept(parent: &Node, attr: &Attr, new: &Value, old: &Value) -> bool {
         _ => same_field(sibling, new, old, Ignore::Computed),
     };
     !old.is_null()
-        && (attr.is(Words::STABLE) || !attr.depends_on.is_empty() && dependencies.all(is_unchanged))
-}
-
-impl UntypedLifecycle for Api {
-    type Client = ();
-
-    async fn create(&self, (): &(), req: Create<Untyped>) -> Result<Untyped> {
-        Ok(self.write(&req.input.0, req.planned.value()))
-    }
-
-    async fn read(&self, (): &(), req: Read<Untyped>) -> Result<Option<Untyped>> {
-        Ok(self.with(name(&req.identity.0), |remote| self.show(remote, 1)))
-    }
-
-    async fn update(&self, (): &(), req: Update<Untyped>) -> Result<Untyped> {
-        if !super::meaning::needs_update(&self.node) {
-            return Err(provider_sdk::Error::new("This resource has no `update`."));
-        }
-        Ok(self.write(&req.input.0, req.planned.value()))
-    }
-
-    async fn delete(&self, (): &(), req: Delete<Untyped>) -> Result<()> {
-        self.with(name(&req.prior.0), |remote| remote.object = None);
-        Ok(())
-    }
+        && (attr.is(Words::STABLE | Words::UNRETURNED)
+            || !attr.depends_on.is_empty() && dependencies.all(is_unchanged))
 }

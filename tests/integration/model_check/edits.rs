@@ -2,12 +2,14 @@
 
 use fastrand::Rng;
 use provider_sdk::__private::Words;
-use provider_sdk::value::{Dynamic, Map, Value};
+use provider_sdk::value::{Dynamic, Map, Number, Value};
 
 use super::spec::{Attr, Kind, Leaf, Node, Source};
-use super::values::{children_mut, get_mut, is_empty};
+use super::terraform::values::{children_mut, get, get_mut, is_empty};
 
 const LONGEST: usize = 4;
+
+pub const MAP_KEYS: [&str; 3] = ["k", "l", "m"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Author {
@@ -26,12 +28,13 @@ pub struct Editor<'a> {
 fn spellings(leaf: Leaf) -> [&'static [&'static str]; 3] {
     match leaf {
         Leaf::Text => [&["x"], &["y"], &[""]],
+        Leaf::Duration => [&["10m"], &["1h"], &["90m"]],
         Leaf::Int => [&["0"], &["1"], &["2"]],
         Leaf::F32 => [&["0.1", "0.100000001"], &["2", "2.00000001"], &["33.333332", "33.3333333"]],
         Leaf::F64 => {
             [&["0.1", "0.10000000000000000001"], &["2"], &["0.5", "0.50000000000000000001"]]
         }
-        Leaf::Octal => [&["7", "07", "0007"], &["644", "0644"], &["1", "001"]],
+        Leaf::Octal => [&["7", "07", "0007"], &["644", "0644"], &["1", "001", "0001"]],
         Leaf::Caseless => [&["ab", "AB", "a-b"], &["c", "C"], &["d", "D-"]],
         Leaf::Json => [&["[1,2]", "[1, 2]"], &["[]", "[ ]"], &["[3]", " [3]"]],
         Leaf::Bool | Leaf::Dynamic => unreachable!("{leaf:?} is not spelt as text"),
@@ -50,6 +53,16 @@ pub fn empty(node: &Node) -> Value {
         Kind::Set(_) => Value::Set(Vec::new()),
         Kind::Map(_) => Value::Map(Map::new()),
         _ => Value::List(Vec::new()),
+    }
+}
+
+/// What an `optional` field does not tell from null.
+pub fn zero(node: &Node) -> Value {
+    match node.kind {
+        Kind::Leaf(Leaf::Bool) => false.into(),
+        Kind::Leaf(Leaf::Text) => "".into(),
+        Kind::Leaf(_) => 0.into(),
+        _ => empty(node),
     }
 }
 
@@ -72,13 +85,26 @@ impl Editor<'_> {
                 let text = Value::from(self.pick(&["x", "y"]));
                 let value = match self.rng.u8(..4) {
                     0 => text,
-                    1 => 1.into(),
+                    1 if self.rng.bool() => 1.into(),
+                    1 => self.any_float(Leaf::F64),
                     2 => Value::List(vec![text, "z".into()]),
                     _ => Value::Map([("k", text)].into_iter().collect()),
                 };
                 let mut value = Dynamic::new(value).into();
                 self.respell(node, &mut value);
                 value
+            }
+            Kind::Leaf(Leaf::Text) if self.one_in(10) => "é".into(),
+            Kind::Leaf(leaf @ (Leaf::F32 | Leaf::F64)) if self.one_in(4) => self.any_float(*leaf),
+            Kind::Object(attrs) if node.is_enum => {
+                let chosen = self.rng.usize(..attrs.len());
+                let variants = attrs.iter().enumerate().map(|(at, attr)| {
+                    (
+                        attr.name,
+                        if at == chosen { self.fresh(&attr.node.present()) } else { Value::Null },
+                    )
+                });
+                Value::Object(variants.collect())
             }
             Kind::Leaf(leaf) => {
                 let spellings = self.pick(&spellings(*leaf));
@@ -99,17 +125,26 @@ impl Editor<'_> {
         }
     }
 
-    fn omits(&mut self, attr: &Attr) -> bool {
-        self.author == Author::User
-            && match attr.source {
-                Source::User | Source::WriteOnly => false,
-                Source::Computed => true,
-                Source::Optional => self.one_in(4),
-                _ => self.rng.bool(),
-            }
+    /// Any finite float, from its bits.
+    fn any_float(&mut self, leaf: Leaf) -> Value {
+        let number = match leaf {
+            Leaf::F32 => Number::from_f32(f32::from_bits(self.rng.u32(..))),
+            _ => Number::from_f64(f64::from_bits(self.rng.u64(..))),
+        };
+        number.filter(Number::is_finite).map_or_else(|| self.any_float(leaf), Value::Number)
     }
 
-    fn fresh_field(&mut self, attr: &Attr) -> Value {
+    fn omits(&mut self, attr: &Attr) -> bool {
+        match attr.source {
+            _ if self.author == Author::Server => attr.is(Words::TIMEOUTS),
+            Source::User | Source::WriteOnly => false,
+            Source::Computed => true,
+            Source::Optional => self.one_in(4),
+            _ => self.rng.bool(),
+        }
+    }
+
+    pub fn fresh_field(&mut self, attr: &Attr) -> Value {
         if self.omits(attr) { Value::Null } else { self.fresh(&attr.node) }
     }
 
@@ -117,7 +152,7 @@ impl Editor<'_> {
     fn add(&mut self, node: &Node, collection: &mut Value) {
         let element = node.child(0);
         match collection {
-            Value::Map(map) => drop(map.insert(self.pick(&["k", "l", "m"]), self.fresh(element))),
+            Value::Map(map) => drop(map.insert(self.pick(&MAP_KEYS), self.fresh(element))),
             Value::List(items) | Value::Set(items) if items.len() < LONGEST => {
                 let item = match self.rng.choice(items.iter()).cloned() {
                     Some(mut copy) if !node.is_keyed() && self.one_in(3) => {
@@ -143,8 +178,17 @@ impl Editor<'_> {
             *value = self.fresh(node);
             return;
         }
+        if node.is_enum {
+            let chosen = node.attrs().iter().find(|attr| !get(value, attr.name).is_null());
+            match chosen.filter(|_| self.rng.bool()) {
+                Some(attr) => self.edit(&attr.node.present(), get_mut(value, attr.name)),
+                None => *value = self.fresh(node),
+            }
+            return;
+        }
         if let Kind::Object(attrs) = &node.kind {
-            let attr = &attrs[self.rng.usize(..attrs.len() - usize::from(is_root))];
+            let editable: Vec<_> = attrs.iter().filter(|attr| !attr.is(Words::IDENTITY)).collect();
+            let attr = self.pick(&editable);
             let field = get_mut(value, attr.name);
             match self.omits(attr) {
                 true => *field = Value::Null,
@@ -162,7 +206,7 @@ impl Editor<'_> {
             (1, Value::List(items) | Value::Set(items)) if !is_fixed && !items.is_empty() => {
                 items.remove(self.rng.usize(..items.len()));
             }
-            (1, Value::Map(map)) => drop(map.remove(self.pick(&["k", "l", "m"]))),
+            (1, Value::Map(map)) => drop(map.remove(self.pick(&MAP_KEYS))),
             (choice, _) if !is_fixed && (choice == 2 || was_empty) => self.add(node, value),
             _ => {
                 let mut children = children_mut(value);
@@ -170,7 +214,7 @@ impl Editor<'_> {
                 match &node.kind {
                     // The list is empty, rather than its block null.
                     Kind::One(element) if element.nullable => {
-                        self.edit(&element.kind.clone().into(), children[at]);
+                        self.edit(&element.present(), children[at]);
                     }
                     _ => self.edit(node.child(at), children[at]),
                 }
@@ -182,7 +226,11 @@ impl Editor<'_> {
     pub fn respell(&mut self, node: &Node, value: &mut Value) {
         match &node.kind {
             _ if value.is_null() => {}
-            Kind::Leaf(Leaf::Bool | Leaf::Text | Leaf::Int) => {}
+            // Terraform composes the user's text before a provider sees it.
+            Kind::Leaf(Leaf::Text) if self.author == Author::Server && self.rng.bool() => {
+                *value = value.as_str().unwrap().replace('é', "e\u{301}").into();
+            }
+            Kind::Leaf(Leaf::Bool | Leaf::Text | Leaf::Int | Leaf::Duration) => {}
             Kind::Leaf(Leaf::Dynamic) => {
                 let respelt = match (value.as_slice(), value.as_map(), self.rng.bool()) {
                     (Some(items), _, true) => Value::List(items.to_vec()),
@@ -196,13 +244,19 @@ impl Editor<'_> {
             Kind::Leaf(leaf) => {
                 let is_it = |text: &&str| spelt(*leaf, text) == *value;
                 let all = spellings(*leaf).into_iter().find(|all| all.iter().any(is_it));
-                *value = spelt(*leaf, self.pick(all.unwrap()));
+                *value = match (all, leaf) {
+                    (Some(all), _) => spelt(*leaf, self.pick(all)),
+                    (None, Leaf::F32) => self.with_any_digits(value.as_number().unwrap().to_f32()),
+                    (None, _) => self.with_any_digits(value.as_number().unwrap().to_f64()),
+                };
             }
             Kind::Object(attrs) => {
                 for attr in attrs {
                     let field = get_mut(value, attr.name);
-                    if attr.source == Source::Optional && (field.is_null() || is_empty(field)) {
-                        *field = if self.rng.bool() { empty(&attr.node) } else { Value::Null };
+                    if attr.source == Source::Optional
+                        && (field.is_null() || *field == zero(&attr.node))
+                    {
+                        *field = if self.rng.bool() { zero(&attr.node) } else { Value::Null };
                     }
                     self.respell(&attr.node, field);
                 }
@@ -211,11 +265,19 @@ impl Editor<'_> {
                 for (at, item) in children_mut(value).into_iter().enumerate() {
                     self.respell(node.child(at), item);
                 }
-                if let Value::Set(items) = value {
-                    self.rng.shuffle(items);
+                match value {
+                    Value::Set(items) => self.rng.shuffle(items),
+                    Value::List(items) if node.is_unordered => self.rng.shuffle(items),
+                    _ => {}
                 }
             }
         }
+    }
+
+    /// The fewest digits that give this float, or more than it has.
+    fn with_any_digits(&mut self, float: impl std::fmt::LowerExp) -> Value {
+        let text = if self.rng.bool() { format!("{float:e}") } else { format!("{float:.21e}") };
+        Value::Number(text.parse().unwrap())
     }
 
     /// Turns a stored object into a configuration that asks for it, as people do after an import.
@@ -226,6 +288,9 @@ impl Editor<'_> {
             Kind::Object(attrs) => {
                 for attr in attrs {
                     let field = get_mut(value, attr.name);
+                    if attr.source == Source::WriteOnly && field.is_null() {
+                        *field = self.fresh(&attr.node);
+                    }
                     let may_omit = attr.is_computed()
                         || matches!(&attr.source, Source::Default(default) if default == field);
                     match may_omit && self.omits(attr) {

@@ -6,7 +6,9 @@ use provider_sdk::value::Value;
 
 use super::edits::{Author, Editor};
 use super::spec::{Kind, Node};
-use super::values::{children, get, keys};
+use super::steps::{Run, Step};
+use super::terraform::IgnoreChanges;
+use super::terraform::values::{children, get, keys};
 
 /// Zero, but unknown until apply.
 const LATE_ZERO: &str = "terraform_data.tick.output";
@@ -16,12 +18,36 @@ pub fn tick(round: usize) -> String {
     format!("resource terraform_data tick {{\ninput = 0\ntriggers_replace = {round}\n}}\n")
 }
 
-/// `early` has the layout of `config`, and says what is to be unknown.
-pub fn resource(index: usize, node: &Node, config: &Value, early: &Value) -> String {
-    let name = get(config, "name");
-    format!("resource model_t{index} {name} {{\n{}}}\n", body(node, config, early))
+pub fn provider(run: Run) -> String {
+    format!("provider model {{\nregion = {}\n}}\n", expression(&run.region(), &run.early_region()))
 }
 
+pub fn resource(type_name: &str, node: &Node, step: &Step) -> String {
+    let name = get(&step.config, "name");
+    let lifecycle = &step.lifecycle;
+    let mut body = body(node, &step.config, &step.early);
+    if lifecycle.sensitive.contains("name") {
+        body = body.replace(&format!("name = {name}"), &format!("name = sensitive({name})"));
+    }
+    format!(
+        "resource {type_name} {name} {{\n{body}lifecycle {{\nignore_changes = {}\n\
+         create_before_destroy = {}\n}}\n}}\n",
+        ignored(&lifecycle.ignore_changes),
+        lifecycle.create_before_destroy,
+    )
+}
+
+pub fn ignored(changes: &IgnoreChanges) -> String {
+    match changes {
+        IgnoreChanges::Nothing => "[]".into(),
+        IgnoreChanges::All => "all".into(),
+        IgnoreChanges::Paths(paths) => {
+            format!("[{}]", paths.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
+        }
+    }
+}
+
+/// `early` has the layout of `config`, and says what is to be unknown.
 fn body(node: &Node, config: &Value, early: &Value) -> String {
     let mut text = String::new();
     for attr in node.attrs() {
@@ -61,7 +87,7 @@ fn late_blocks(name: &str, node: &Node, blocks: &Value) -> String {
         return children(blocks).map(|block| dynamic("[1]", block)).collect();
     }
     let mut editor = Editor { rng: &mut Rng::with_seed(0), author: Author::User };
-    dynamic("[]", &editor.fresh(&node.child(0).kind.clone().into()))
+    dynamic("[]", &editor.fresh(&node.child(0).present()))
 }
 
 fn expression(value: &Value, early: &Value) -> String {

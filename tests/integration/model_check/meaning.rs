@@ -3,8 +3,13 @@
 use provider_sdk::__private::Words;
 use provider_sdk::value::Value;
 
+use super::edits::zero;
+use super::hooks::Hook;
+use super::releases::History;
 use super::spec::{Attr, Kind, Leaf, Node, Source, shrinks};
-use super::values::{NULL, can_match, children, children_mut, get, get_mut, is_empty, items, keys};
+use super::terraform::values::{
+    NULL, can_match, children, children_mut, coalesced, get, get_mut, is_empty, items, keys,
+};
 
 /// Which computed values a comparison passes over.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,7 +29,9 @@ pub fn same(node: &Node, a: &Value, b: &Value, ignore: Ignore) -> bool {
         Kind::Leaf(leaf) => same_leaf(*leaf, a, b),
         Kind::Object(attrs) => attrs.iter().all(|attr| same_field(attr, a, b, ignore)),
         _ if items(a).len() != items(b).len() || !keys(a).eq(keys(b)) => false,
-        Kind::Set(element) => {
+        Kind::Set(element) | Kind::List(element)
+            if node.is_unordered || matches!(node.kind, Kind::Set(_)) =>
+        {
             can_match(items(a).len(), &|i, j| same(element, &items(a)[i], &items(b)[j], ignore))
         }
         _ => (children(a).zip(children(b)).enumerate())
@@ -35,8 +42,10 @@ pub fn same(node: &Node, a: &Value, b: &Value, ignore: Ignore) -> bool {
 /// Compares one field of the objects `a` and `b`.
 pub fn same_field(attr: &Attr, a: &Value, b: &Value, ignore: Ignore) -> bool {
     let (a, b) = (get(a, attr.name), get(b, attr.name));
-    let is_absent = |value: &Value| value.is_null() || is_empty(value);
+    let is_absent =
+        |value: &Value| value.is_null() || is_empty(value) || *value == zero(&attr.node);
     attr.source == Source::WriteOnly
+        || attr.is(Words::TIMEOUTS | Words::CREATE_ONLY)
         || attr.is_computed()
             && (ignore == Ignore::Computed || ignore == Ignore::Omitted && a.is_null())
         || (attr.source == Source::Optional || attr.is(Words::BLOCK))
@@ -49,12 +58,16 @@ fn same_leaf(leaf: Leaf, a: &Value, b: &Value) -> bool {
     let [x, y] = [a, b].map(|value| value.as_str().unwrap_or_default());
     let [m, n] = [a, b].map(Value::as_number);
     match leaf {
-        Leaf::Bool | Leaf::Text | Leaf::Int => a == b,
+        Leaf::Bool | Leaf::Int | Leaf::Duration => a == b,
+        Leaf::Text => coalesced(a.clone()) == coalesced(b.clone()),
         Leaf::F32 => m.unwrap().to_f32() == n.unwrap().to_f32(),
         Leaf::F64 => m.unwrap().to_f64() == n.unwrap().to_f64(),
         Leaf::Octal => x.trim_start_matches('0') == y.trim_start_matches('0'),
         Leaf::Caseless => x.replace('-', "").eq_ignore_ascii_case(&y.replace('-', "")),
-        Leaf::Json => x.replace(' ', "") == y.replace(' ', ""),
+        Leaf::Json => {
+            let parse = |text| serde_json::from_str::<serde_json::Value>(text).unwrap();
+            parse(x) == parse(y)
+        }
         Leaf::Dynamic => a.to_plain_json().unwrap() == b.to_plain_json().unwrap(),
     }
 }
@@ -64,28 +77,114 @@ pub fn same_key(element: &Node, a: &Value, b: &Value) -> bool {
     !a.is_null() && !b.is_null() && keys.all(|attr| same_field(attr, a, b, Ignore::Computed))
 }
 
-pub fn with_defaults(node: &Node, config: &Value) -> Value {
-    fn fill(node: &Node, value: &mut Value) {
+/// The element of `other` that surely is the one at `position` of `collection`, or else null.
+pub fn partner<'a>(
+    node: &Node,
+    collection: &Value,
+    position: usize,
+    other: &'a Value,
+) -> &'a Value {
+    let found = partner_position(node, collection, position, other);
+    found.and_then(|at| children(other).nth(at)).unwrap_or(&NULL)
+}
+
+pub fn partner_position(
+    node: &Node,
+    collection: &Value,
+    position: usize,
+    other: &Value,
+) -> Option<usize> {
+    match &node.kind {
+        Kind::Map(_) => keys(other).position(|key| Some(key) == keys(collection).nth(position)),
+        Kind::One(_) | Kind::Tuple(_) => (position < items(other).len()).then_some(position),
+        _ if node.is_keyed() => {
+            let item = Some(&items(collection)[position]).filter(|item| !item.is_unknown())?;
+            items(other)
+                .iter()
+                .position(|other| !other.is_unknown() && same_key(node.child(0), item, other))
+        }
+        _ => None,
+    }
+}
+
+/// Replaces each field for which `rewrite`, given its object, has a value. Outer fields go first.
+pub fn rewritten(
+    node: &Node,
+    value: &Value,
+    rewrite: &dyn Fn(&Attr, &Value) -> Option<Value>,
+) -> Value {
+    fn visit(node: &Node, value: &mut Value, rewrite: &dyn Fn(&Attr, &Value) -> Option<Value>) {
         if let (Kind::Object(attrs), Value::Object(_)) = (&node.kind, &value) {
             for attr in attrs {
-                let default = match &attr.source {
-                    _ if !get(value, attr.name).is_null() => None,
-                    Source::Default(default) => Some(default.clone()),
-                    Source::DefaultWith => Some(get(value, "a").clone()),
-                    _ => None,
-                };
-                let field = get_mut(value, attr.name);
-                *field = default.unwrap_or_else(|| std::mem::take(field));
-                fill(&attr.node, field);
+                if let Some(new) = rewrite(attr, value) {
+                    *get_mut(value, attr.name) = new;
+                }
+                visit(&attr.node, get_mut(value, attr.name), rewrite);
             }
         } else if !matches!(node.kind, Kind::Leaf(_)) {
             let children = children_mut(value).into_iter().enumerate();
-            children.for_each(|(at, item)| fill(node.child(at), item));
+            children.for_each(|(at, item)| visit(node.child(at), item, rewrite));
         }
     }
-    let mut desired = config.clone();
-    fill(node, &mut desired);
-    desired
+    let mut value = value.clone();
+    visit(node, &mut value, rewrite);
+    value
+}
+
+pub fn with_defaults(node: &Node, config: &Value, region: &Value) -> Value {
+    rewritten(node, config, &|attr, object| match &attr.source {
+        _ if !get(object, attr.name).is_null() => None,
+        Source::Default(default) => Some(default.clone()),
+        Source::DefaultFrom => Some(region.clone()),
+        Source::DefaultWith => Some(get(object, "a").clone()),
+        _ => None,
+    })
+}
+
+pub fn with_hooks(node: &Node, desired: &Value, region: &Value) -> Value {
+    rewritten(node, desired, &|attr, object| match attr.hook {
+        _ if !get(object, attr.name).is_null() => None,
+        Some(Hook::CopyA) => Some(get(object, "a").clone()),
+        Some(Hook::Region) => Some(region.clone()),
+        _ => None,
+    })
+}
+
+/// Takes out the computed values that `ignore_changes` has copied in.
+pub fn without_computed(node: &Node, config: &Value) -> Value {
+    rewritten(node, config, &|attr, _| (attr.source == Source::Computed).then_some(Value::Null))
+}
+
+/// Whether an author can take this as input: each enum has one variant, no key repeats, and
+/// nothing that is required is missing.
+pub fn is_input(node: &Node, value: &Value) -> bool {
+    match &node.kind {
+        _ if value.is_null() || value.is_unknown() => true,
+        Kind::Leaf(_) => true,
+        Kind::Object(attrs) => {
+            let set = attrs.iter().filter(|attr| !get(value, attr.name).is_null());
+            let fits = |attr: &Attr| {
+                let field = get(value, attr.name);
+                let is_required = attr.source == Source::User
+                    && attr.history == History::Added
+                    && !attr.is(Words::UNRETURNED);
+                let is_missing = match &attr.node.kind {
+                    Kind::One(block) => !block.nullable && is_empty(field),
+                    _ => !attr.node.nullable && field.is_null(),
+                };
+                !(is_required && is_missing)
+                    && (attr.source == Source::Computed || is_input(&attr.node, field))
+            };
+            (!node.is_enum || set.count() == 1) && attrs.iter().all(fits)
+        }
+        _ => {
+            let all = items(value);
+            let repeats =
+                |at: usize| all[..at].iter().any(|old| same_key(node.child(0), old, &all[at]));
+            !(node.is_keyed() && (0..all.len()).any(repeats))
+                && children(value).enumerate().all(|(at, item)| is_input(node.child(at), item))
+        }
+    }
 }
 
 /// Whether two elements anywhere have one key, or mean the same in a set.
@@ -200,7 +299,8 @@ fn field_cause(attr: &Attr, desired: &Value, prior: &Value) -> Cause {
 pub fn needs_update(node: &Node) -> bool {
     node.attrs().iter().any(|attr| {
         let inner = attr.node.element().unwrap_or(&attr.node);
-        let is_inert = matches!(attr.source, Source::Computed | Source::WriteOnly);
+        let is_inert = matches!(attr.source, Source::Computed | Source::WriteOnly)
+            || attr.is(Words::TIMEOUTS | Words::CREATE_ONLY);
         let is_open = matches!(attr.node.kind, Kind::List(_))
             || inner.attrs().is_empty()
             || !inner.any(&|attr| attr.is(Words::REPLACE))

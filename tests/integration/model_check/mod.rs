@@ -1,19 +1,34 @@
 //! Generates schemas and sequences of changes, and judges each answer of the SDK with a model of
 //! Terraform that shares no code with the planner. docs/verification.md describes it.
 
+// What plays Terraform.
+mod terraform;
+
+// What plays the provider's author and its API.
 mod api;
+mod derived;
+mod hooks;
+mod provider;
+mod quirks;
+mod releases;
+mod schemas;
+mod spec;
+
+// What plays the user.
 mod edits;
 mod hcl;
+mod script;
+mod steps;
+
+// What judges.
+mod laws;
 mod meaning;
+mod sequence;
+mod shrink;
+
+// The tests.
+mod coverage;
 mod random;
 mod regressions;
 mod replay;
-mod rules;
-mod schemas;
-mod script;
-mod sequence;
-mod shrink;
-mod spec;
-mod values;
-mod walk;
 mod wrong_answers;

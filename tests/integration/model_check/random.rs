@@ -5,15 +5,21 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::api::{Api, server};
+use super::coverage::Coverage;
+use super::derived::FAMILY;
+use super::provider::Model;
 use super::schemas::random_schema;
-use super::sequence::Sequence;
+use super::sequence::{Sequence, Subject};
 use super::shrink::Case;
-use super::values::hash;
-use super::walk::{Fault, Target};
+use super::steps::random_runs;
+use super::terraform::Fault;
+use super::terraform::values::hash;
 
 /// A schema's tables are never freed, so each serves many sequences.
 const SEQUENCES_PER_SCHEMA: u64 = 20;
+
+/// A shorter run, such as one that repeats a fault, may miss a floor by chance.
+const USUAL_SCHEMAS: u64 = 150;
 
 const REPORTS_PER_KIND: usize = 3;
 
@@ -24,47 +30,52 @@ pub fn seeds(name: &str, default: Range<u64>) -> Range<u64> {
     bounds.filter(|seeds| !seeds.is_empty()).unwrap_or_else(|| panic!("{name} must be like 0..100"))
 }
 
-/// The first schema from `seed` that the SDK's own rules accept.
-pub fn random_api(seed: u64) -> Api {
+/// Every tenth is a derived struct. The others are generated, until the SDK's rules accept one.
+pub fn random_model(seed: u64) -> Model {
+    if seed.is_multiple_of(10) {
+        let derived = &FAMILY[(seed / 10) as usize % FAMILY.len()];
+        return Model { node: (derived.node)(), derived: Some(derived) };
+    }
     let mut rng = Rng::with_seed(hash(seed));
-    let mut apis = (0..10).map(|_| Api::new(random_schema(&mut rng)));
-    apis.find(|api| server(std::slice::from_ref(api)).check().is_ok()).unwrap()
+    (0..20).map(|_| random_schema(&mut rng).into()).find(Model::is_accepted).unwrap()
 }
 
 #[test]
 fn random_sequences_keep_every_promise() {
-    let mut counts: BTreeMap<String, u64> = BTreeMap::new();
-    let mut count = |label: &str, more| *counts.entry(label.into()).or_default() += more;
-    let mut faults: BTreeMap<&str, Vec<(u64, String)>> = BTreeMap::new();
-    for seed in seeds("MODEL_CHECK_SCHEMAS", 0..100) {
-        let api = random_api(seed);
-        let connect = server(std::slice::from_ref(&api)).direct();
-        let target = Target::new(&connect, 0, &api.node);
+    let seeds = seeds("MODEL_CHECK_SCHEMAS", 0..USUAL_SCHEMAS);
+    let mut coverage = Coverage::default();
+    let mut faults: BTreeMap<&str, (u64, Vec<(u64, String)>)> = BTreeMap::new();
+    for seed in seeds.clone() {
+        let model = random_model(seed);
+        let subject = Subject::new(&model);
         for number in 0..SEQUENCES_PER_SCHEMA {
-            let mut sequence = Sequence::new(&target, &api, format!("s{number}"));
-            if let Err(fault) = sequence.run_random(hash((seed, number))) {
-                count(&format!("FAULT: {}", fault.kind), 1);
-                let reports = faults.entry(fault.kind).or_default();
+            let rng = &mut Rng::with_seed(hash((seed, number)));
+            let runs = random_runs(rng);
+            let mut sequence = Sequence::new(&subject, format!("s{number}"));
+            if let Err(fault) = sequence.run_random(rng, &runs) {
+                let (count, reports) = faults.entry(fault.kind).or_default();
+                *count += 1;
                 if reports.len() < REPORTS_PER_KIND && reports.last().is_none_or(|r| r.0 != seed) {
-                    let case = Case { node: (*api.node).clone(), steps: sequence.steps.clone() };
-                    let (case, Fault { kind, detail }) = case.shrink(fault);
-                    let rerun = format!("MODEL_CHECK_SCHEMAS={seed}..{}", seed + 1);
-                    reports.push((seed, format!("\n{kind}{detail}\n{case}\n  {rerun}\n")));
+                    let case = Case { model: model.clone(), steps: sequence.steps.clone() };
+                    reports.push((seed, report(case, fault, seed)));
                 }
             }
-            count("sequences", 1);
-            count("refused configurations", sequence.refusals);
-            count("sequences ended by a merge", sequence.has_merged.into());
-            for (step, action) in sequence.steps.iter().zip(&sequence.actions) {
-                count(&format!("steps: {action:?}"), 1);
-                count("steps with unknowns", step.early.has_unknown().into());
-                count("steps with drift", step.drift.is_some().into());
-                count("steps with import", step.import.into());
-            }
+            coverage.add(&model, &sequence);
         }
-        api.objects().clear();
+        subject.api.clear();
     }
-    println!("{counts:#?}");
-    let reports: String = faults.into_values().flatten().map(|(_, report)| report).collect();
-    assert!(reports.is_empty(), "{reports}");
+    println!("{coverage}");
+    for (kind, (count, reports)) in &faults {
+        println!("FAULT in {count} sequences: {kind}");
+        reports.iter().for_each(|(_, report)| println!("{report}"));
+    }
+    assert!(faults.is_empty(), "faults: {:?}", faults.keys());
+    if seeds.end - seeds.start >= USUAL_SCHEMAS {
+        assert_eq!(coverage.gaps(), [""; 0], "the check tried too little");
+    }
+}
+
+fn report(case: Case, fault: Fault, seed: u64) -> String {
+    let (case, Fault { kind, detail }) = case.shrink(fault);
+    format!("\n{kind}{detail}\n{case}\n  MODEL_CHECK_SCHEMAS={seed}..{}\n", seed + 1)
 }

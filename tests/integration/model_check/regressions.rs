@@ -37,7 +37,8 @@ macro_rules! cases {
         $(#[test]
         fn $name() {
             let (case, actions): (Case, &[Action]) = ($case, &$actions);
-            assert_eq!(case.run().unwrap(), actions, "\n{case}");
+            let passed = case.run().unwrap_or_else(|f| panic!("{}{}\n{case}", f.kind, f.detail));
+            assert_eq!(Vec::from_iter(passed.iter().map(|step| step.action)), actions, "\n{case}");
         })+
 
         #[test]

@@ -2,11 +2,16 @@
 
 use fastrand::Rng;
 use provider_sdk::__private::Words;
+use provider_sdk::value::Value;
 
 use super::edits::{Author, Editor};
+use super::hooks::Hook;
 use super::meaning::{has_twins, with_defaults};
+use super::quirks::add_quirks;
+use super::releases::add_history;
+use super::script::one_of;
 use super::spec::{Attr, Kind, Leaf, Node, Source};
-use super::values::coalesced;
+use super::terraform::values::coalesced;
 
 const LEAVES: [Leaf; 10] = [
     Leaf::Bool,
@@ -33,6 +38,7 @@ struct Room {
     replace: bool,
     replace_if: bool,
     keys: bool,
+    hooks: bool,
 }
 
 /// The root object of a resource.
@@ -48,10 +54,27 @@ pub fn random_schema(rng: &mut Rng) -> Node {
         replace: rng.bool(),
         replace_if: rng.bool(),
         keys: false,
+        hooks: one_in(rng, 3),
     };
     let mut attrs = fields(rng, room);
+    // Only at the root does a hook see every change, whatever is unknown.
+    if let [_, .., last] = &mut attrs[..]
+        && room.hooks
+        && last.hook.is_none()
+        && one_in(rng, 4)
+    {
+        last.hook = Some(Hook::ReplaceWithA);
+    }
     attrs.push(Attr::name());
-    Kind::Object(attrs).into()
+    attrs.extend(one_in(rng, 8).then(Attr::timeouts));
+    let mut root = Kind::Object(attrs).into();
+    if one_in(rng, 3) {
+        add_quirks(rng, &mut root, true);
+    }
+    if one_in(rng, 3) {
+        add_history(rng, &mut root, true);
+    }
+    root
 }
 
 fn one_in(rng: &mut Rng, count: u8) -> bool {
@@ -97,34 +120,54 @@ fn field(rng: &mut Rng, name: &'static str, is_key: bool, earlier: &[Attr], room
         false => node(rng, if is_plain { inner.plain() } else { inner }),
     };
     let mut attr = Attr::new(name, node).from(source);
-    let is_collection = attr.node.element().is_some();
+    let has_zero = attr.node.element().is_some()
+        || matches!(attr.node.kind, Kind::Leaf(Leaf::Bool | Leaf::Text | Leaf::Int));
     match attr.source {
-        Source::Optional if is_collection => attr.node.nullable = false,
+        Source::Optional if has_zero => attr.node.nullable = false,
         Source::Optional => attr.source = Source::User,
         Source::WriteOnly if matches!(attr.node.kind, Kind::Set(_)) => {
             attr.node = Leaf::Text.into()
         }
+        Source::DefaultWith if !is_key && one_in(rng, 4) => {
+            attr = Attr::new(name, Leaf::Text).from(Source::DefaultFrom);
+        }
         Source::DefaultWith => choose_default(rng, &mut attr, earlier),
         _ => {}
     }
-    if attr.is_computed() {
+    if attr.is_computed() && room.hooks && !earlier.is_empty() && rng.bool() {
+        choose_hook(rng, &mut attr, &earlier[0]);
+    } else if attr.is_computed() {
         match rng.u8(..3) {
             0 => attr.words |= Words::STABLE,
             1 => attr.depends_on = earlier.iter().filter(|_| rng.bool()).map(|a| a.name).collect(),
             _ => {}
         }
     }
+    let replace_rarity = if attr.hook.is_some() { 2 } else { 5 };
     let words = [
         (is_key, Words::KEY),
         (is_block, Words::BLOCK),
         (is_plain && attr.is_nested(), Words::OBJECT_TYPE),
-        (room.replace && is_stored && one_in(rng, 5), Words::REPLACE),
+        (room.replace && is_stored && one_in(rng, replace_rarity), Words::REPLACE),
         (one_in(rng, 30), Words::SENSITIVE),
     ];
     attr.words |= words.iter().filter(|(is_set, _)| *is_set).map(|(_, word)| word).sum::<u32>();
     let is_int = matches!(attr.node.kind, Kind::Leaf(Leaf::Int));
     attr.replace_if = room.replace_if && is_stored && is_int && !attr.is(Words::REPLACE);
     attr
+}
+
+fn choose_hook(rng: &mut Rng, attr: &mut Attr, first: &Attr) {
+    let can_copy = first.source == Source::User
+        && !first.node.nullable
+        && matches!(first.node.kind, Kind::Leaf(_));
+    if can_copy && rng.bool() {
+        attr.node = first.node.clone();
+        attr.hook = Some(Hook::CopyA);
+    } else {
+        attr.node = Leaf::Text.into();
+        attr.hook = Some(Hook::Region);
+    }
 }
 
 fn choose_default(rng: &mut Rng, attr: &mut Attr, earlier: &[Attr]) {
@@ -139,7 +182,7 @@ fn choose_default(rng: &mut Rng, attr: &mut Attr, earlier: &[Attr]) {
     }
     attr.source = loop {
         let value = coalesced(Editor { rng, author: Author::Server }.fresh(&attr.node));
-        if !has_twins(&attr.node, &with_defaults(&attr.node, &value)) {
+        if !has_twins(&attr.node, &with_defaults(&attr.node, &value, &Value::UNKNOWN)) {
             break Source::Default(value);
         }
     };
@@ -158,6 +201,11 @@ impl Room {
 
 fn object(rng: &mut Rng, room: Room) -> Node {
     Kind::Object(fields(rng, room)).into()
+}
+
+fn enumeration(rng: &mut Rng, room: Room) -> Node {
+    let room = Room { blocks: false, write_only: false, computed: false, ..room.deeper() };
+    one_of(["a", "b"].map(|name| Attr::new(name, node(rng, room))))
 }
 
 fn block(rng: &mut Rng, room: Room) -> Node {
@@ -184,10 +232,14 @@ fn collection(rng: &mut Rng, room: Room, element: fn(&mut Rng, Room) -> Node) ->
 
 fn node(rng: &mut Rng, room: Room) -> Node {
     let mut node = match rng.u8(..16) {
-        0..4 if room.depth > 0 => collection(rng, room, |rng, room| Node {
-            nullable: one_in(rng, 8),
-            ..object(rng, room)
+        0..4 if room.depth > 0 => collection(rng, room, |rng, room| {
+            let element = object(rng, room);
+            // Terraform crashes when it looks for write-only or sensitive values in a null element.
+            let may_be_null =
+                !element.any(&|attr| attr.source == Source::WriteOnly || attr.is(Words::SENSITIVE));
+            Node { nullable: may_be_null && one_in(rng, 8), ..element }
         }),
+        10 if room.depth > 0 && rng.bool() => enumeration(rng, room),
         4 | 5 if room.depth > 0 => object(rng, room.deeper()),
         6 if room.depth > 0 => {
             Kind::Tuple((0..2).map(|_| node(rng, room.deeper().plain())).collect()).into()

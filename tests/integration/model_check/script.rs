@@ -1,16 +1,24 @@
 //! Cases written by hand, with values in JSON.
 
+use provider_sdk::__private::Words;
 use provider_sdk::value::Value;
 use serde_json::Value as Json;
 
 use super::edits::{empty, spelt};
-use super::sequence::Step;
+use super::releases::Release;
 use super::shrink::Case;
 use super::spec::{Attr, Kind, Node};
-use provider_sdk::__private::Words;
+use super::steps::{Refresh, Step};
+use super::terraform::IgnoreChanges;
 
 pub fn object(attrs: impl IntoIterator<Item = Attr>) -> Node {
     Kind::Object(attrs.into_iter().collect()).into()
+}
+
+/// An enum with these variants.
+pub fn one_of(variants: impl IntoIterator<Item = Attr>) -> Node {
+    let variants = variants.into_iter().map(|attr| Attr { node: nullable(attr.node), ..attr });
+    Node { is_enum: true, ..object(variants) }
 }
 
 pub fn list(attrs: impl IntoIterator<Item = Attr>) -> Node {
@@ -58,14 +66,28 @@ pub fn value(node: &Node, json: &Json, is_early: bool) -> Value {
     }
 }
 
-/// Each step is a configuration, and may have a `drift` that comes before it.
+/// Each step is a configuration. It may have a `drift` that comes before it, paths to `ignore`,
+/// `"refresh": false`, and `"release": "old"`.
 pub fn case(attrs: impl IntoIterator<Item = Attr>, steps: &[Json]) -> Case {
     let node = object(attrs.into_iter().chain([Attr::name()]));
-    let step = |json: &Json| Step {
-        config: value(&node, json, false),
-        early: value(&node, json, true),
-        drift: json.get("drift").map(|drift| value(&node, drift, false)),
-        import: false,
+    let step = |json: &Json| {
+        let release = if json["release"] == "old" { Release::Old } else { Release::New };
+        let node = node.in_release(release);
+        let mut step = Step {
+            config: value(&node, json, false),
+            early: value(&node, json, true),
+            drift: json.get("drift").map(|drift| value(&node, drift, false)),
+            release,
+            ..Step::default()
+        };
+        if let Some(paths) = json["ignore"].as_array() {
+            let paths = paths.iter().map(|path| path.as_str().unwrap().parse().unwrap());
+            step.lifecycle.ignore_changes = IgnoreChanges::Paths(paths.collect());
+        }
+        if json["refresh"] == false {
+            step.run.refresh = Refresh::Never;
+        }
+        step
     };
-    Case { steps: steps.iter().map(step).collect(), node }
+    Case { steps: steps.iter().map(step).collect(), model: node.into() }
 }

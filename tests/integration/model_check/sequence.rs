@@ -1,75 +1,115 @@
-//! One object's life, step by step, and the SDK's promises beyond Terraform's rules.
-
-use std::fmt;
+//! One object's life, step by step, and what the SDK promises of each apply.
 
 use fastrand::Rng;
 use provider_sdk::value::Value;
 use provider_sdk_testing::Action;
 
 use super::api::{Api, Remote};
-use super::edits::{Author, Editor};
-use super::meaning::{Cause, Ignore, cause, has_twins, needs_update, same, with_defaults};
-use super::rules::valid_plan;
-use super::spec::{Kind, Node, Source};
-use super::values::{children, coalesced, get, get_mut};
-use super::walk::{Object, Outcome, Target, expect};
+use super::edits::Author;
+use super::laws::{Planning, Wish, has_secrets};
+use super::meaning::{Ignore, has_twins, is_input, same, with_defaults};
+use super::provider::{Model, Served, provider_config};
+use super::quirks::without_kept;
+use super::releases::{History, Release, migrated};
+use super::spec::Node;
+use super::steps::{Refresh, Run, Step};
+use super::terraform::values::coalesced;
+use super::terraform::{Change, IgnoreChanges, Instance, Lifecycle, Outcome, Target, Walk, expect};
 
-pub const STEPS: usize = 4;
+/// A resource type, ready for Terraform's calls in each of its releases.
+pub struct Subject {
+    pub api: Api,
+    new: (Served, Target),
+    old: Option<(Served, Target)>,
+}
 
-/// One `terraform apply`, and what happens before it.
-#[derive(Clone, Default)]
-pub struct Step {
-    /// As the user wrote it, so a set may repeat an element.
-    pub config: Value,
-    /// The same, with the parts that are unknown until apply.
-    pub early: Value,
-    /// What the remote object becomes behind Terraform's back; null deletes it.
-    pub drift: Option<Value>,
-    /// Whether the state is lost, and the object imported.
-    pub import: bool,
+impl Subject {
+    pub fn new(model: &Model) -> Self {
+        let api = Api::default();
+        let start = |release| {
+            let served = model.serve(0, release, &api);
+            let target = served.target();
+            (served, target)
+        };
+        let new = start(Release::New);
+        let old = model.node.has_history().then(|| start(Release::Old));
+        Self { api, new, old }
+    }
+
+    fn release(&self, release: Release) -> (&Node, &Target) {
+        let old = self.old.as_ref().filter(|_| release == Release::Old);
+        let (served, target) = old.unwrap_or(&self.new);
+        (&served.node, target)
+    }
+}
+
+/// Why a sequence cannot go on, though nothing is at fault.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    /// The API or a hook made one element of two, so the API does not store what it was given.
+    Merged,
+    /// `ignore_changes` made a configuration that no `update` could take, and the plan said so.
+    Refused,
+    /// The provider was unknown at plan, so a replacement had to wait for the next one.
+    Postponed,
+}
+
+pub struct Sequence<'a> {
+    subject: &'a Subject,
+    name: String,
+    state: Instance,
+    /// Whether the API has fields that state has not been refreshed with.
+    is_stale: bool,
+    /// Whether the object was imported, and has not been updated since.
+    is_imported: bool,
+    /// Whether `ignore_changes` gives cause to change what the last step stored.
+    is_unsettled: bool,
+    pub steps: Vec<Step>,
+    /// Of the steps that passed.
+    pub actions: Vec<Action>,
+    /// How many unsound configurations validation refused.
+    pub refusals: u64,
+    /// If there is one, the last step was cut short.
+    pub ending: Option<Ending>,
 }
 
 impl Step {
-    /// The configuration, early or final, that validation has to refuse.
-    pub fn unsound_config(&self, node: &Node) -> Option<Value> {
-        let mut configs = [&self.config, &self.early].into_iter().map(|v| coalesced(v.clone()));
-        configs.find(|config| has_twins(node, &with_defaults(node, config)))
-    }
-
-    pub fn drift_in(&self, remote: &mut Remote) {
+    /// Does to the API what happens there before this step. `node` is the step's schema.
+    pub fn prepare(&self, node: &Node, last: Option<&Step>, remote: &mut Remote) {
+        if last.is_some_and(|last| last.release != self.release) {
+            let object = remote.object.as_ref().map(|old| migrated(node, old, Author::Server));
+            remote.has_merged = object.as_ref().is_some_and(|object| has_twins(node, object));
+            remote.object = object.map(coalesced);
+        }
         if let Some(drift) = &self.drift {
             remote.object = Some(drift.clone()).filter(|object| !object.is_null());
         }
     }
 }
 
-pub struct Sequence<'a> {
-    target: &'a Target<'a>,
-    api: &'a Api,
-    pub name: String,
-    state: Object,
-    pub steps: Vec<Step>,
-    /// Of the steps that passed.
-    pub actions: Vec<Action>,
-    /// How many unsound configurations validation refused.
-    pub refusals: u64,
-    /// Whether the API had to make one element of two. It then does not store what it was given,
-    /// and the sequence ends.
-    pub has_merged: bool,
-}
-
 impl<'a> Sequence<'a> {
-    pub fn new(target: &'a Target<'a>, api: &'a Api, name: String) -> Self {
-        let (state, steps, actions, refusals, has_merged) = Default::default();
-        Self { target, api, name, state, steps, actions, refusals, has_merged }
+    pub fn new(subject: &'a Subject, name: String) -> Self {
+        Self {
+            subject,
+            name,
+            state: Instance::default(),
+            is_stale: false,
+            is_imported: false,
+            is_unsettled: false,
+            steps: Vec::new(),
+            actions: Vec::new(),
+            refusals: 0,
+            ending: None,
+        }
     }
 
-    pub fn run_random(&mut self, seed: u64) -> Outcome<()> {
-        let rng = &mut Rng::with_seed(seed);
-        while self.steps.len() < STEPS && !self.has_merged {
-            let step = self.random_step(rng);
-            if let Some(config) = step.unsound_config(self.target.node) {
-                let is_refused = self.target.walk().validate(&config).is_err();
+    pub fn run_random(&mut self, rng: &mut Rng, runs: &[Run]) -> Outcome<()> {
+        while self.steps.len() < runs.len() && self.ending.is_none() {
+            let step = self.random_step(rng, runs[self.steps.len()]);
+            let (node, target) = self.subject.release(step.release);
+            if let Some(config) = step.unsound_config(node) {
+                let walk = target.walk(&provider_config(step.run.region()));
+                let is_refused = walk.validate(&config).is_err();
                 expect("twins pass validation", is_refused, &[("config", &config)])?;
                 self.refusals += 1;
             } else {
@@ -79,151 +119,207 @@ impl<'a> Sequence<'a> {
         Ok(())
     }
 
-    fn random_step(&self, rng: &mut Rng) -> Step {
-        let node = self.target.node;
-        let mut step = Step::default();
-        let mut remote = self.api.with(&self.name, |remote| remote.object.clone());
-        if let Some(last) = self.steps.last() {
-            step.config = last.config.clone();
-            step.import = rng.u8(..8) == 0;
-            if !step.import && rng.u8(..40) == 0 {
-                (step.drift, remote) = (Some(Value::Null), None);
-            } else if let Some(remote) = remote.as_mut().filter(|_| rng.u8(..5) == 0) {
-                let mut drifted = remote.clone();
-                Editor { rng, author: Author::Server }.edit(node, &mut drifted);
-                if !has_twins(node, &drifted) {
-                    *remote = coalesced(drifted);
-                    step.drift = Some(remote.clone());
-                }
-            }
+    fn random_step(&self, rng: &mut Rng, run: Run) -> Step {
+        let Some(last) = self.steps.last() else {
+            let release = if self.subject.old.is_some() { Release::Old } else { Release::New };
+            return Step::first(rng, self.subject.release(release).0, &self.name, release, run);
+        };
+        let release = if rng.bool() { Release::New } else { last.release };
+        let (node, _) = self.subject.release(release);
+        let mut remote = self.with_remote(|remote| remote.object.clone().unwrap());
+        let mut config = last.config.clone();
+        let mut lifecycle = last.lifecycle.clone();
+        if release != last.release {
+            remote = migrated(node, &remote, Author::Server);
+            config = migrated(node, &config, Author::User);
+            lifecycle.ignore_changes = IgnoreChanges::Nothing;
         }
-        let [adopts, respells, hides] = [8, 3, 3].map(|rarity| rng.u8(..rarity) == 0);
-        let edits = [0, 1, 1, 1, 2, 3][rng.usize(..6)];
-        let mut user = Editor { rng, author: Author::User };
-        if step.config.is_null() {
-            step.config = user.fresh(node);
-            *get_mut(&mut step.config, "name") = self.name.as_str().into();
-        } else if let Some(remote) = remote.filter(|_| adopts) {
-            step.config = remote;
-            user.adopt(node, &mut step.config);
-        }
-        (0..edits).for_each(|_| user.edit(node, &mut step.config));
-        if respells {
-            user.respell(node, &mut step.config);
-        }
-        step.early = step.config.clone();
-        if hides {
-            user.hide(node, &mut step.early, false);
-        }
-        step
+        Step { config, lifecycle, release, run, ..Step::default() }.vary(rng, node, remote)
+    }
+
+    fn with_remote<T>(&self, work: impl FnOnce(&mut Remote) -> T) -> T {
+        self.subject.api.with(&self.name, work)
     }
 
     pub fn run(&mut self, step: Step) -> Outcome<()> {
-        let (early, config) = (coalesced(step.early.clone()), coalesced(step.config.clone()));
-        let (target, node, import) = (self.target, self.target.node, step.import);
-        let writes = self.api.with(&self.name, |remote| {
-            step.drift_in(remote);
-            remote.writes
-        });
+        let outcome = self.try_step(&step);
         self.steps.push(step);
-
-        let walk = target.walk();
-        if import {
-            self.state = walk.import(&self.name)?;
-        }
-        let prior = walk.refresh(&self.state)?;
-        walk.validate(&early)?;
-        let change = walk.plan(&prior, &early)?;
-        let planned = &change.planned.value;
-        let shown = [("prior", &prior.value), ("config", &early), ("planned", planned)];
-        expect("the plan has twins", !has_twins(node, planned), &shown)?;
-        let desired = with_defaults(node, &config);
-        let is_met = same(node, &desired, &prior.value, Ignore::Omitted);
-        let shown = [("prior", &prior.value), ("early", &early), ("config", &config)];
-        let is_known = !early.has_unknown();
-        if change.action == Action::Replace {
-            let early = with_defaults(node, &early);
-            let has_cause = cause(node, &early, &prior.value) != Cause::No
-                || !needs_update(node) && !same(node, &early, &prior.value, Ignore::Omitted);
-            expect("replaced without cause", has_cause, &shown)?;
-        } else if change.action != Action::Create {
-            expect("not replaced", cause(node, &desired, &prior.value) != Cause::Yes, &shown)?;
-            let may_stay =
-                is_met && is_known && valid_plan(node, &prior.value, &config, &prior.value).is_ok();
-            expect("a needless update", !may_stay || change.action == Action::NoOp, &shown)?;
-        }
-
-        let walk = target.walk();
-        if !is_known {
-            walk.validate(&config)?;
-        }
-        let applied = walk.apply(&prior, &change, &config);
-        self.has_merged = self.api.with(&self.name, |remote| remote.has_merged);
-        if self.has_merged {
+        if self.with_remote(|remote| remote.has_merged) {
+            self.ending = Some(Ending::Merged);
             return Ok(());
         }
-        self.state = applied?;
-        self.actions.push(change.action);
-        self.api.with(&self.name, |remote| {
-            let (object, is_written) = (remote.object.as_ref().unwrap(), remote.writes > writes);
-            let shown = [("prior", &prior.value), ("config", &config), ("remote", object)];
-            let is_needless = is_written && is_met && is_known;
-            expect("a needless call to the API", !is_needless, &shown)?;
-            let is_stored = same(node, &desired, object, Ignore::Omitted)
-                && (!is_written || has_secrets(node, &config, object));
-            expect("the API lacks what was configured", is_stored, &shown)
-        })?;
+        outcome
+    }
 
-        // An empty plan may rest on a refresh; what an apply stored may not.
+    fn try_step(&mut self, step: &Step) -> Outcome<()> {
+        let (node, target) = self.subject.release(step.release);
+        self.with_remote(|remote| step.prepare(node, self.steps.last(), remote));
+        if self.with_remote(|remote| remote.has_merged) {
+            return Ok(());
+        }
+        let walk = target.walk(&provider_config(step.run.early_region()));
+        let prior = self.prior_state(step, &walk)?;
+        let early = coalesced(step.early.clone());
+        let config = coalesced(step.config.clone());
+        let wish = |config, region| {
+            Wish::new(node, &target.planned_config(&prior, config, &step.lifecycle), &region)
+        };
+        let early_wish = wish(&early, step.run.early_region());
+        let last_wish = wish(&config, step.run.region());
+        let whole_wish = Wish::new(node, &config, &step.run.region());
+        // Validation sees neither what hooks set nor the provider's defaults.
+        let is_merged = |wish: &Wish| has_twins(node, &wish.hooked) && is_input(node, &wish.plain);
+        if [&early_wish, &last_wish, &whole_wish].into_iter().any(is_merged) {
+            self.ending = Some(Ending::Merged);
+            return Ok(());
+        }
+        let may_refuse = !is_input(node, &last_wish.plain);
+
+        walk.validate(&early)?;
+        let change = match walk.plan(&prior, &early, &step.lifecycle, step.replace) {
+            Err(fault) if may_refuse && fault.detail.contains("`ignore_changes`") => {
+                self.ending = Some(Ending::Refused);
+                return Ok(());
+            }
+            outcome => outcome?,
+        };
+        let planning = Planning {
+            node,
+            step,
+            prior: &prior.object.value,
+            is_tainted: prior.is_tainted,
+            is_imported: self.is_imported,
+            changes_sensitivity: change.changes_sensitivity(&prior),
+            early: early_wish,
+            last: last_wish,
+            change: &change,
+        };
+        planning.check()?;
+        if change.action == Action::NoOp && planning.may_find_cause_late() {
+            self.ending = Some(Ending::Postponed);
+            return Ok(());
+        }
+
+        let writes = self.with_remote(|remote| remote.writes);
+        let walk = target.walk(&provider_config(step.run.region()));
+        if early.has_unknown() {
+            walk.validate(&config)?;
+        }
+        self.state = match walk.apply(&prior, &change, &config, &step.lifecycle) {
+            // An unknown value can hide the trouble until the final plan, but no longer.
+            Err(fault) if may_refuse && early.has_unknown() && fault.kind == "the plan fails" => {
+                self.ending = Some(Ending::Refused);
+                return Ok(());
+            }
+            Err(fault)
+                if fault.kind.starts_with("the final plan") && planning.may_find_cause_late() =>
+            {
+                self.ending = Some(Ending::Postponed);
+                return Ok(());
+            }
+            outcome => outcome?,
+        };
+        self.is_stale &= !change.is_replacement();
+        self.is_imported &= change.action != Action::Create
+            && !change.is_replacement()
+            && self.state.object.value == prior.object.value
+            && self.with_remote(|remote| remote.writes) == writes;
+        let stored = if change.is_replacement() { &whole_wish } else { &planning.last };
+        self.check_remote(&planning, &stored.hooked, writes)?;
+        // Ignoring a value that was omitted makes it the user's, which can ask for something new:
+        // hooks then run inside it, and a map of which one key is ignored has only that key.
+        let next_config = || target.planned_config(&self.state, &config, &step.lifecycle);
+        self.is_unsettled = step.lifecycle.ignore_changes != IgnoreChanges::Nothing
+            && !same(
+                node,
+                &Wish::new(node, &next_config(), &step.run.region()).hooked,
+                &self.state.object.value,
+                Ignore::Omitted,
+            );
+        if !self.is_unsettled {
+            self.check_next_plans(&walk, &change, &config, &step.lifecycle)?;
+        }
+        self.actions.push(change.action);
+        Ok(())
+    }
+
+    /// The state that the step's plan starts from.
+    fn prior_state(&mut self, step: &Step, walk: &Walk<'_>) -> Outcome<Instance> {
+        let (node, target) = self.subject.release(step.release);
+        let last_release = self.steps.last().map_or(step.release, |last| last.release);
+        let (_, writer) = self.subject.release(last_release);
+        self.is_stale |=
+            last_release != step.release && node.any(&|attr| attr.history == History::Added);
+        self.is_stale &= !step.import && !step.run.reads();
+        if step.import {
+            self.is_imported = true;
+            return walk.import(&self.name);
+        }
+        self.state.is_tainted = step.taint;
+        match step.run.refresh {
+            Refresh::InPlan => walk.refresh(&walk.load(&self.state, writer)?),
+            Refresh::Never => walk.load(&self.state, writer),
+            Refresh::Beforehand => {
+                let own_walk = target.walk(&provider_config(step.run.region()));
+                walk.load(&own_walk.refresh(&own_walk.load(&self.state, writer)?)?, target)
+            }
+        }
+    }
+
+    fn check_remote(&self, planning: &Planning<'_>, asked: &Value, writes: u64) -> Outcome<()> {
+        let node = planning.node;
+        self.with_remote(|remote| {
+            expect("the object is lost", remote.object.is_some(), &[])?;
+            expect("a replaced object stays", remote.deposed.is_none(), &[])?;
+            let object = remote.object.as_ref().unwrap();
+            let is_written = remote.writes > writes;
+            let shown = [("prior", planning.prior), ("asked", asked), ("remote", object)];
+            expect("a needless call to the API", !(is_written && planning.is_met()), &shown)?;
+            let is_stored = if is_written {
+                same(node, asked, object, Ignore::Omitted)
+            } else {
+                let [asked, object] = [asked, object].map(|value| without_kept(node, value));
+                self.is_stale || same(node, &asked, &object, Ignore::Omitted)
+            };
+            expect("the API lacks what was configured", is_stored, &shown)?;
+            let is_sent = is_written || planning.may_store_without_call();
+            expect("a change is not sent", is_sent, &shown)?;
+            let written = with_defaults(
+                node,
+                &coalesced(planning.step.config.clone()),
+                &planning.step.run.region(),
+            );
+            let has_secrets = !is_written || has_secrets(node, &written, object);
+            expect("the API lacks a write-only value", has_secrets, &shown)
+        })
+    }
+
+    fn check_next_plans(
+        &self,
+        walk: &Walk<'_>,
+        change: &Change,
+        config: &Value,
+        lifecycle: &Lifecycle,
+    ) -> Outcome<()> {
+        let stored = &self.state.object.value;
         if change.action != Action::NoOp {
-            self.expect_empty("without refresh, the next plan is not empty", &walk, &config)?;
+            let next = walk.plan(&self.state, config, lifecycle, false)?;
+            let shown = [("state", stored), ("config", config), ("planned", &next.planned.value)];
+            expect("the next plan is not empty", next.action == Action::NoOp, &shown)?;
+        }
+        if self.is_stale {
+            return Ok(());
         }
         let refreshed = walk.refresh(&self.state)?;
-        let shown = [("stored", &self.state.value), ("read", &refreshed.value)];
-        expect("a refresh shows false drift", refreshed.value == self.state.value, &shown)?;
-        self.expect_empty("the next plan is not empty", &walk, &config)
+        let shown = [("stored", stored), ("read", &refreshed.object.value)];
+        expect("a refresh shows false drift", refreshed.object.value == *stored, &shown)?;
+        let next = walk.plan(&refreshed, config, lifecycle, false)?;
+        let shown = [("state", stored), ("config", config), ("planned", &next.planned.value)];
+        expect("after a refresh, the next plan is not empty", next.action == Action::NoOp, &shown)
     }
 
-    fn expect_empty(
-        &self,
-        kind: &'static str,
-        walk: &super::walk::Walk<'_>,
-        config: &Value,
-    ) -> Outcome<()> {
-        let next = walk.plan(&self.state, config)?;
-        let shown =
-            [("state", &self.state.value), ("config", config), ("planned", &next.planned.value)];
-        expect(kind, next.action == Action::NoOp, &shown)
-    }
-}
-
-/// Whether `remote` has the write-only values of `config`.
-fn has_secrets(node: &Node, config: &Value, remote: &Value) -> bool {
-    match &node.kind {
-        Kind::Leaf(_) | Kind::Set(_) => true,
-        Kind::Object(attrs) => attrs.iter().all(|attr| {
-            let (config, remote) = (get(config, attr.name), get(remote, attr.name));
-            match attr.source {
-                Source::WriteOnly => same(&attr.node, config, remote, Ignore::Nothing),
-                _ => config.is_null() || has_secrets(&attr.node, config, remote),
-            }
-        }),
-        _ => (children(config).zip(children(remote)).enumerate())
-            .all(|(at, (config, remote))| has_secrets(node.child(at), config, remote)),
-    }
-}
-
-impl fmt::Display for Step {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(drift) = &self.drift {
-            write!(f, "drift to {drift}; ")?;
-        }
-        if self.import {
-            write!(f, "import; ")?;
-        }
-        if self.early.has_unknown() {
-            write!(f, "plan {}; ", self.early)?;
-        }
-        write!(f, "apply {}", self.config)
+    /// Whether the next plan, which refreshes, may rightly show a change.
+    pub fn may_change_again(&self) -> bool {
+        self.is_stale || self.is_unsettled
     }
 }

@@ -3,21 +3,30 @@
 use std::fmt;
 
 use provider_sdk::__private::Words;
-use provider_sdk::value::Value;
+use provider_sdk::value::{Path, Step as PathStep, Value};
 use provider_sdk_testing::Action;
 
-use super::api::{Api, server};
-use super::meaning::has_twins;
-use super::sequence::{Sequence, Step};
+use super::meaning::{has_twins, is_input};
+use super::provider::Model;
+use super::releases::{History, Release};
+use super::sequence::{Sequence, Subject};
 use super::spec::{Attr, Kind, Node, Source};
-use super::values::{children_mut, get};
-use super::walk::{Fault, Outcome, Target};
+use super::steps::{Refresh, Step};
+use super::terraform::values::{children_mut, get};
+use super::terraform::{Fault, IgnoreChanges, Outcome};
 
 /// A schema, and the life of one object.
 #[derive(Clone)]
 pub struct Case {
-    pub node: Node,
+    pub model: Model,
     pub steps: Vec<Step>,
+}
+
+/// What the checker saw in a step that passed.
+pub struct Passed {
+    pub action: Action,
+    /// Whether the next plan, which refreshes, may rightly show a change.
+    pub may_change_again: bool,
 }
 
 impl Case {
@@ -25,14 +34,20 @@ impl Case {
         get(&self.steps[0].config, "name").as_str().unwrap()
     }
 
-    /// The action of each step.
-    pub fn run(&self) -> Outcome<Vec<Action>> {
-        let api = Api::new(self.node.clone());
-        let connect = server(std::slice::from_ref(&api)).direct();
-        let target = Target::new(&connect, 0, &api.node);
-        let mut sequence = Sequence::new(&target, &api, self.name().into());
-        self.steps.iter().try_for_each(|step| sequence.run(step.clone()))?;
-        Ok(sequence.actions)
+    /// Stops short at a step that ends the sequence.
+    pub fn run(&self) -> Outcome<Vec<Passed>> {
+        let subject = Subject::new(&self.model);
+        let mut sequence = Sequence::new(&subject, self.name().into());
+        let mut passed = Vec::new();
+        for step in &self.steps {
+            sequence.run(step.clone())?;
+            if sequence.ending.is_some() {
+                break;
+            }
+            let action = *sequence.actions.last().unwrap();
+            passed.push(Passed { action, may_change_again: sequence.may_change_again() });
+        }
+        Ok(passed)
     }
 
     /// Takes things away for as long as the same kind of fault shows.
@@ -59,12 +74,17 @@ impl Case {
 
     fn is_sound(&self) -> bool {
         let is_sound = |step: &Step| {
-            step.unsound_config(&self.node).is_none()
-                && step.drift.iter().all(|drift| !has_twins(&self.node, drift))
+            let node = &self.model.node.in_release(step.release);
+            let may_drift = step.run.reads() || step.import;
+            let is_remote = |drift| may_drift && !has_twins(node, drift) && is_input(node, drift);
+            step.unsound_config(node).is_none()
+                && is_input(node, &step.config)
+                && step.drift.iter().all(is_remote)
         };
-        self.steps.first().is_some_and(|first| first.drift.is_none() && !first.import)
+        let is_first = |step: &Step| step.drift.is_none() && !step.import && !step.taint;
+        self.steps.first().is_some_and(is_first)
             && self.steps.iter().all(is_sound)
-            && server(&[Api::new(self.node.clone())]).check().is_ok()
+            && self.model.is_accepted()
     }
 
     /// The case after the `choice`th of all possible cuts.
@@ -76,17 +96,55 @@ impl Case {
         };
         let mut case = self.clone();
         case.steps.retain(|_| !is_chosen());
-        cut_schema(&mut case.node, is_chosen);
+        if case.model.derived.is_none() {
+            cut_schema(&mut case.model.node, is_chosen);
+        }
+        let has_history = case.model.node.has_history();
         for step in &mut case.steps {
-            step.import &= !is_chosen();
-            step.drift.take_if(|_| is_chosen());
-            cut_values(&case.node, &mut step.config, &mut step.early, is_chosen);
+            let node = &case.model.node.in_release(step.release);
+            if !has_history {
+                step.release = Release::New;
+            }
+            cut_events(node, step, is_chosen);
+            cut_values(node, &mut step.config, &mut step.early, is_chosen);
             if let Some(drift) = &mut step.drift {
-                cut_values(&case.node, drift, &mut drift.clone(), is_chosen);
+                cut_values(node, drift, &mut drift.clone(), is_chosen);
             }
         }
         (left == 0 || left > choice + 1).then_some(case)
     }
+}
+
+fn cut_events(node: &Node, step: &mut Step, is_chosen: &mut dyn FnMut() -> bool) {
+    let flags = [
+        &mut step.import,
+        &mut step.taint,
+        &mut step.replace,
+        &mut step.run.is_in_other_region,
+        &mut step.run.is_provider_unknown,
+        &mut step.lifecycle.create_before_destroy,
+    ];
+    flags.into_iter().for_each(|flag| *flag &= !is_chosen());
+    step.drift.take_if(|_| is_chosen());
+    step.lifecycle.sensitive.retain(|_| !is_chosen());
+    if is_chosen() {
+        step.run.refresh = Refresh::InPlan;
+    }
+    if is_chosen() {
+        step.lifecycle.ignore_changes = IgnoreChanges::Nothing;
+    }
+    if let IgnoreChanges::Paths(paths) = &mut step.lifecycle.ignore_changes {
+        paths.retain(|path| !is_chosen() && has_path(node, path));
+    }
+}
+
+fn has_path(root: &Node, path: &Path) -> bool {
+    let end = path.steps().iter().try_fold(root, |node, step| match step {
+        PathStep::Attribute(name) => Some(&node.attrs().iter().find(|a| a.name == name)?.node),
+        PathStep::Index(index) => Some(node.child(*index)),
+        _ => node.element(),
+    });
+    end.is_some()
 }
 
 fn cut_schema(node: &mut Node, is_chosen: &mut dyn FnMut() -> bool) {
@@ -95,14 +153,22 @@ fn cut_schema(node: &mut Node, is_chosen: &mut dyn FnMut() -> bool) {
         Kind::Tuple(nodes) => nodes.iter_mut().for_each(|node| cut_schema(node, is_chosen)),
         Kind::List(n) | Kind::Set(n) | Kind::Map(n) | Kind::One(n) => cut_schema(n, is_chosen),
         Kind::Object(attrs) => {
-            let is_last = attrs.iter().filter(|attr| attr.name != "name").count() == 1;
-            let needs_a = attrs.iter().any(|attr| attr.source == Source::DefaultWith);
-            let stays = |attr: &Attr| is_last || attr.name == "name" || needs_a && attr.name == "a";
+            let is_own = |attr: &&Attr| attr.name != "name" && attr.history == History::Kept;
+            let own_fields = attrs.iter().filter(is_own).count();
+            let needs_a = attrs.iter().any(|a| a.source == Source::DefaultWith || a.hook.is_some());
+            let stays = |attr: &Attr| {
+                attr.name == "name"
+                    || attr.name == "a" && needs_a
+                    || own_fields == 1 && is_own(&attr)
+            };
             attrs.retain(|attr| stays(attr) || !is_chosen());
             for attr in attrs.iter_mut().filter(|attr| attr.name != "name") {
-                for word in [Words::REPLACE, Words::STABLE, Words::KEY, Words::SENSITIVE] {
+                let kept = Words::UNRETURNED | Words::CREATE_ONLY | Words::EXTENDABLE;
+                for word in [Words::REPLACE, Words::STABLE, Words::KEY, Words::SENSITIVE, kept] {
                     attr.words &= if is_chosen() { !word } else { u32::MAX };
                 }
+                attr.hook.take_if(|_| is_chosen());
+                attr.node.is_unordered &= !is_chosen();
                 attr.replace_if &= !is_chosen();
                 attr.depends_on.retain(|_| !is_chosen());
                 cut_schema(&mut attr.node, is_chosen);
@@ -166,7 +232,10 @@ fn cut_values(
 
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "  schema   {}", self.node)?;
+        write!(f, "  schema   {}", self.model.node)?;
+        if let Some(derived) = self.model.derived {
+            write!(f, ", derived as `{}`", derived.name)?;
+        }
         self.steps.iter().try_for_each(|step| write!(f, "\n  step     {step}"))
     }
 }

@@ -4,11 +4,16 @@ use std::convert::Infallible;
 use std::fmt;
 use std::num::ParseIntError;
 use std::str::FromStr;
+use std::time::Duration;
 
-use provider_sdk::__private::{self as tables, Extras, Fallback, Words};
+use provider_sdk::__private::{self as tables, Extras, Fallback, Group, Parts, Words};
 use provider_sdk::schema::{Field, ResourceSchema, Schema, Shape};
-use provider_sdk::value::Value;
+use provider_sdk::value::{Type, Value};
 use provider_sdk::{CustomType, Json, Model};
+
+use super::hooks::Hook;
+use super::provider::Client;
+use super::releases::History;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Leaf {
@@ -20,6 +25,7 @@ pub enum Leaf {
     Octal,
     Caseless,
     Json,
+    Duration,
     Dynamic,
 }
 
@@ -39,17 +45,23 @@ pub enum Kind {
 pub struct Node {
     pub kind: Kind,
     pub nullable: bool,
+    /// Whether this is an object of which exactly one field is set.
+    pub is_enum: bool,
+    /// Whether this is the list of an `unordered` field.
+    pub is_unordered: bool,
 }
 
 /// Who decides a field's value.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
     User,
-    /// A collection whose null and empty mean the same.
+    /// Null means the same as empty, `""`, `0` or `false`.
     Optional,
     Default(Value),
     /// The default is the sibling `a`.
     DefaultWith,
+    /// The default is the provider's region.
+    DefaultFrom,
     Computed,
     OptionalComputed,
     WriteOnly,
@@ -65,6 +77,8 @@ pub struct Attr {
     /// With [`shrinks`].
     pub replace_if: bool,
     pub depends_on: Vec<&'static str>,
+    pub hook: Option<Hook>,
+    pub history: History,
 }
 
 /// A custom type that writes equal values alike.
@@ -123,7 +137,7 @@ impl From<Leaf> for Node {
 
 impl From<Kind> for Node {
     fn from(kind: Kind) -> Self {
-        Self { kind, nullable: false }
+        Self { kind, nullable: false, is_enum: false, is_unordered: false }
     }
 }
 
@@ -163,7 +177,27 @@ impl Node {
         }
     }
 
-    pub fn shape(&self) -> Shape {
+    /// Visits the fields of each object, the outermost first.
+    pub fn for_each_object(&mut self, visit: &mut dyn FnMut(&mut Vec<Attr>)) {
+        match &mut self.kind {
+            Kind::Leaf(_) => {}
+            Kind::Object(attrs) => {
+                visit(attrs);
+                attrs.iter_mut().for_each(|attr| attr.node.for_each_object(visit));
+            }
+            Kind::Tuple(nodes) => nodes.iter_mut().for_each(|node| node.for_each_object(visit)),
+            Kind::List(node) | Kind::Set(node) | Kind::Map(node) | Kind::One(node) => {
+                node.for_each_object(visit);
+            }
+        }
+    }
+
+    /// The same node, without its `Option`.
+    pub fn present(&self) -> Self {
+        Self { nullable: false, ..self.clone() }
+    }
+
+    fn shape(&self) -> Shape {
         let shape = match &self.kind {
             Kind::Leaf(Leaf::Bool) => Shape::BOOL,
             Kind::Leaf(Leaf::Text) => Shape::STRING,
@@ -172,20 +206,35 @@ impl Node {
             Kind::Leaf(Leaf::F64) => *f64::SHAPE,
             Kind::Leaf(Leaf::Octal) => *Octal::SHAPE,
             Kind::Leaf(Leaf::Caseless) => *Caseless::SHAPE,
-            Kind::Leaf(Leaf::Json) => *Json::<Vec<u8>>::SHAPE,
+            Kind::Leaf(Leaf::Json) => *Json::<serde_json::Value>::SHAPE,
+            Kind::Leaf(Leaf::Duration) => *Duration::SHAPE,
             Kind::Leaf(Leaf::Dynamic) => Shape::DYNAMIC,
             Kind::List(node) => Shape::list(node.shape()),
             Kind::Set(node) => Shape::set(node.shape()),
             Kind::Map(node) => Shape::map(node.shape()),
             Kind::One(node) => tables::at_most_one(leak(node.shape())),
             Kind::Tuple(nodes) => Shape::tuple(nodes.iter().map(Self::shape)),
-            Kind::Object(attrs) => Shape::object(Schema::new(attrs.iter().map(Attr::field))),
+            Kind::Object(_) => Shape::object(self.schema()),
         };
         if self.nullable { shape.or_null() } else { shape }
     }
 
+    pub fn value_type(&self) -> Type {
+        self.shape().value_type()
+    }
+
+    fn schema(&self) -> Schema {
+        let fields: Vec<Field> = self.attrs().iter().map(Attr::field).collect();
+        let mut parts = Parts::NONE;
+        if self.is_enum {
+            let names: Vec<&str> = self.attrs().iter().map(|attr| attr.name).collect();
+            parts.groups = leak([(Group::ExactlyOne, &*names.leak())]);
+        }
+        tables::schema(fields.leak(), parts)
+    }
+
     pub fn resource(&self, name: &str) -> ResourceSchema {
-        ResourceSchema::new(name, Schema::new(self.attrs().iter().map(Attr::field)))
+        ResourceSchema::new(name, self.schema())
     }
 }
 
@@ -195,8 +244,23 @@ fn leak<T>(value: T) -> &'static T {
 
 impl Attr {
     pub fn new(name: &'static str, node: impl Into<Node>) -> Self {
-        let (node, source) = (node.into(), Source::User);
-        Self { name, node, source, words: 0, replace_if: false, depends_on: Vec::new() }
+        Self {
+            name,
+            node: node.into(),
+            source: Source::User,
+            words: 0,
+            replace_if: false,
+            depends_on: Vec::new(),
+            hook: None,
+            history: History::Kept,
+        }
+    }
+
+    /// The block that `timeouts(create)` adds. It comes last.
+    pub fn timeouts() -> Self {
+        let create = Self::new("create", Node { nullable: true, ..Leaf::Duration.into() });
+        let block = Node { nullable: true, ..Kind::Object(vec![create]).into() };
+        Self::new("timeouts", block).with(Words::TIMEOUTS | Words::BLOCK)
     }
 
     /// The root field that names an object in the API.
@@ -220,8 +284,12 @@ impl Attr {
         matches!(self.source, Source::Computed | Source::OptionalComputed)
     }
 
+    pub fn is_set_by_hook(&self) -> bool {
+        matches!(self.hook, Some(Hook::CopyA | Hook::Region))
+    }
+
     pub fn has_default(&self) -> bool {
-        matches!(self.source, Source::Default(_) | Source::DefaultWith)
+        matches!(self.source, Source::Default(_) | Source::DefaultWith | Source::DefaultFrom)
     }
 
     /// Whether Terraform sees the fields inside, as those of a block or a nested attribute.
@@ -233,11 +301,12 @@ impl Attr {
     fn field(&self) -> Field {
         let (mut shape, mut words, mut extras) = (self.node.shape(), self.words, Extras::NONE);
         match &self.source {
-            Source::User => {}
+            Source::User | Source::DefaultFrom => {}
             Source::Optional => words |= Words::OPTIONAL,
             Source::Default(value) => extras.default = Some(Fallback::Value(leak(value.clone()))),
             Source::DefaultWith => {
-                let sibling = |object: &Value| Ok(super::values::get(object, "a").clone());
+                let sibling =
+                    |object: &Value| Ok(super::terraform::values::get(object, "a").clone());
                 extras.default = Some(Fallback::Derived(sibling));
             }
             Source::Computed => words |= Words::COMPUTED,
@@ -247,7 +316,12 @@ impl Attr {
         extras.max_items = matches!(self.node.kind, Kind::One(_)).into();
         extras.replace_if = self.replace_if.then_some(shrinks);
         extras.depends_on = self.depends_on.clone().leak();
-        tables::field(self.name, "", leak(shape), words, leak(extras))
+        extras.hooks = Vec::from_iter(self.hook.map(|hook| hook.for_field(self.name))).leak();
+        let mut field = tables::field(self.name, "", leak(shape), words, leak(extras));
+        if self.node.is_unordered {
+            field = field.unordered();
+        }
+        if self.source == Source::DefaultFrom { field.default_from(Client::region) } else { field }
     }
 }
 
@@ -264,6 +338,7 @@ impl fmt::Display for Node {
             Kind::Map(node) => write!(f, "Map<{node}>"),
             Kind::One(node) => write!(f, "One<{node}>"),
             Kind::Tuple(nodes) => write!(f, "({})", joined(nodes)),
+            Kind::Object(attrs) if self.is_enum => write!(f, "enum {{ {} }}", joined(attrs)),
             Kind::Object(attrs) => write!(f, "{{ {} }}", joined(attrs)),
         }?;
         f.write_str(if self.nullable { "?" } else { "" })
@@ -279,6 +354,9 @@ impl fmt::Display for Attr {
             (Words::BLOCK, "block"),
             (Words::OBJECT_TYPE, "object_type"),
             (Words::SENSITIVE, "sensitive"),
+            (Words::UNRETURNED, "unreturned"),
+            (Words::CREATE_ONLY, "create_only"),
+            (Words::EXTENDABLE, "extendable"),
         ];
         let mut words = match &self.source {
             Source::User => Vec::new(),
@@ -286,8 +364,11 @@ impl fmt::Display for Attr {
             other => vec![format!("{other:?}")],
         };
         words.extend(names.iter().filter(|(word, _)| self.is(*word)).map(|(_, n)| n.to_string()));
+        words.extend(self.node.is_unordered.then(|| "unordered".into()));
         words.extend(self.replace_if.then(|| "replace_if".into()));
         words.extend(self.depends_on.iter().map(|name| format!("depends_on({name})")));
+        words.extend(self.hook.map(|hook| format!("plan={hook:?}")));
+        words.extend((self.history != History::Kept).then(|| format!("{:?}", self.history)));
         if !words.is_empty() {
             write!(f, "#[{}] ", words.join(" "))?;
         }

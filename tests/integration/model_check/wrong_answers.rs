@@ -14,13 +14,15 @@ use provider_sdk_tests::wire::{pack, serve, unpack};
 use serde_json::{Value as Json, json};
 use tokio::net::UnixListener;
 
-use super::api::{Api, server};
+use super::api::Api;
 use super::hcl;
+use super::provider::{Served, provider_config, server};
+use super::releases::Release;
 use super::script::{case, list, nullable, value};
 use super::shrink::Case;
 use super::spec::{Attr, Kind, Leaf, Source};
-use super::values::{coalesced, get, get_mut};
-use super::walk::{Connection, Object, Outcome, Target};
+use super::terraform::values::{coalesced, get, get_mut};
+use super::terraform::{Connection, Instance, Outcome, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Phase {
@@ -84,11 +86,15 @@ fn subject() -> Case {
 }
 
 /// A provider whose type `model_tN` gives the Nth altered answer.
-fn liar(apis: &[Api]) -> impl Fn() -> Connection + Send + Sync + use<> {
-    let (connect, node) = (server(apis).direct(), Arc::clone(&apis[0].node));
+fn liar(case: &Case) -> impl Fn() -> Connection + Send + Sync + use<> {
+    let serve = |index| case.model.serve(index, Release::New, &Api::default());
+    let types: Vec<Served> = (0..alterations().len()).map(serve).collect();
+    let node = Arc::clone(&types[0].node);
+    let connect = server(&types).direct();
     move || {
-        let (honest, node) = (connect(), Arc::clone(&node));
-        let ty = node.shape().value_type();
+        let honest = connect();
+        let node = Arc::clone(&node);
+        let ty = node.value_type();
         Box::new(move |method, request| {
             let alter = |type_name: &str, phases: &[Phase], state: &mut Option<DynamicValue>| {
                 let index: usize = type_name["model_t".len()..].parse().unwrap();
@@ -125,22 +131,24 @@ fn liar(apis: &[Api]) -> impl Fn() -> Connection + Send + Sync + use<> {
 
 #[test]
 fn the_checker_and_terraform_refuse_the_same_answers() {
-    let (Case { node, steps }, alterations) = (subject(), alterations());
-    let (config, early) = (&steps[0].config, &steps[0].early);
+    let case = subject();
+    let step = &case.steps[0];
+    let alterations = alterations();
     let all = || 0..alterations.len();
-    let apis = || all().map(|_| Api::new(node.clone())).collect::<Vec<_>>();
     let wrong: BTreeSet<usize> = all().filter(|index| !alterations[*index].3).collect();
 
-    let connect = liar(&apis());
-    let create = |index: usize| -> Outcome<Object> {
-        let (target, nothing) = (Target::new(&connect, index, &node), Object::default());
-        let change = target.walk().plan(&nothing, &coalesced(early.clone()))?;
-        target.walk().apply(&nothing, &change, &coalesced(config.clone()))
+    let create = |index: usize| -> Outcome<Instance> {
+        let target = Target::new(liar(&case), &format!("model_t{index}"));
+        let walk = || target.walk(&provider_config(step.run.region()));
+        let nothing = Instance::default();
+        let change =
+            walk().plan(&nothing, &coalesced(step.early.clone()), &step.lifecycle, false)?;
+        walk().apply(&nothing, &change, &coalesced(step.config.clone()), &step.lifecycle)
     };
     assert_eq!(all().filter(|index| create(*index).is_err()).collect::<BTreeSet<_>>(), wrong);
 
     let (dir, runtime) = (tempfile::tempdir().unwrap(), tokio::runtime::Runtime::new().unwrap());
-    let (socket, connect) = (dir.path().join("socket"), liar(&apis()));
+    let (socket, connect) = (dir.path().join("socket"), liar(&case));
     let listener = runtime.block_on(async { UnixListener::bind(&socket) }).unwrap();
     runtime.spawn(async move {
         while let Ok((stream, _)) = listener.accept().await {
@@ -158,7 +166,8 @@ fn the_checker_and_terraform_refuse_the_same_answers() {
     let mut refused = BTreeSet::new();
     for args in [&["plan", "-json"][..], &["apply", "-json", "-auto-approve"]] {
         let left = all().filter(|index| !refused.contains(index));
-        let resources: String = left.map(|i| hcl::resource(i, &node, config, early)).collect();
+        let resources: String =
+            left.map(|i| hcl::resource(&format!("model_t{i}"), &case.model.node, step)).collect();
         std::fs::write(dir.path().join("main.tf"), hcl::tick(0) + &resources).unwrap();
         let output = driver.command(args).unwrap().output().unwrap();
         for event in serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Json>() {

@@ -48,11 +48,14 @@ pub fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// Holds each set as Terraform does: in an order that follows from its content, and with equal
-/// elements merged unless something in them is unknown.
+/// Holds a value as Terraform does. Text is composed, as far as the accent in `é` goes. A set has
+/// an order that follows from its content, and equal elements merge unless a part is unknown.
 pub fn coalesced(mut value: Value) -> Value {
     fn visit(value: &mut Value) {
         match value {
+            Value::String(text) if text.contains('\u{301}') => {
+                *value = text.replace("e\u{301}", "é").into();
+            }
             Value::Set(items) => {
                 items.iter_mut().for_each(visit);
                 if items.len() > 1 {

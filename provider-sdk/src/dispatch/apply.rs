@@ -166,7 +166,9 @@ impl<'a> Applying<'a> {
 
     fn update(self) -> Result<Stored> {
         let Self { call, entry, client, change, old_identity } = &self;
-        if !needs_call(entry.schema, &change.planned, &change.prior) {
+        if !needs_call(entry.schema, &change.planned, &change.prior)
+            && !change.planned.has_unknown()
+        {
             return self.store_plan();
         }
         call.start_timeout(entry.schema, "update", &change.planned);

@@ -23,7 +23,11 @@ impl Proposal<'_> {
             self.sites.iter().for_each(|site| mark_unknown(site, &mut draft));
             return Ok(draft);
         }
-        if demanded.is_empty() && !needs_call(self.schema, &draft.planned, self.prior) {
+        let is_left_to_apply = !draft.hooked.is_empty() && draft.planned.has_unknown();
+        if demanded.is_empty()
+            && !is_left_to_apply
+            && !needs_call(self.schema, &draft.planned, self.prior)
+        {
             return Ok(draft);
         }
         let causes = replace::causes(self, &draft, has_client);

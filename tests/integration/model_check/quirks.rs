@@ -148,7 +148,7 @@ fn made_up(attr: &Attr) -> Value {
 }
 
 fn extend(node: &Node, collection: &mut Value) {
-    let own = own_element(node).unwrap();
+    let Some(own) = own_element(node) else { return };
     if collection.is_null() {
         *collection = empty(node);
     }

@@ -11,6 +11,7 @@ mod defaults;
 mod draft;
 mod finish;
 mod guard;
+mod hooked;
 mod ignored;
 mod input;
 mod kept;

@@ -2,13 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::compare::{
-    Fingerprint, Scope, equivalent, equivalent_field, has_unknown_key, is_undecided,
-};
+use super::compare::{Fingerprint, Scope, equivalent_field, has_unknown_key, is_undecided};
 use super::draft::Draft;
+use super::hooked;
 use super::pairing::{Pairing, SEARCH_BUDGET};
 use super::propose::{Proposal, Site, child};
-use super::unlearnt::lacks_value;
 use crate::schema::tables::Words;
 use crate::schema::{Contents, Field, Kind, Schema, Shape};
 use crate::value::{NULL, Path, Step, Value};
@@ -24,7 +22,7 @@ pub(super) fn causes(proposal: &Proposal<'_>, draft: &Draft, has_client: bool) -
         paths.extend_from_slice(&proposal.hidden_conditions);
     }
     if !draft.hooked.is_empty() {
-        paths.extend(proposal.sites.iter().flat_map(|site| set_by_hooks(site, draft, has_client)));
+        paths.extend(hooked::causes(proposal, draft, has_client));
     }
     if paths.is_empty() && !schema.changes_in_place {
         // Such a resource has no `update`, so even a block that merely appears replaces it.
@@ -50,41 +48,6 @@ fn conditional(site: &Site<'_>, root: &Value) -> impl Iterator<Item = Path> {
             && (desired.has_unknown() || replace_if(site.prior.attr(field.name), desired))
     };
     site.schema.fields.iter().filter(replaces).map(|field| site.path.clone().attribute(field.name))
-}
-
-/// What a hook gives an omitted field counts as if the user had written it.
-///
-/// Without a client, a hook leaves unknown what it cannot look up, and mostly that has not changed.
-/// If it has, Terraform refuses the apply, which is the smaller harm.
-fn set_by_hooks(site: &Site<'_>, draft: &Draft, has_client: bool) -> impl Iterator<Item = Path> {
-    let is_set = |field: &&Field| {
-        field.is_optional_computed()
-            && site.desired.attr(field.name).is_null()
-            && (draft.hooked.covers(&site.path, field) || draft.hooked.is_inside(&site.path, field))
-    };
-    let replaces = move |field: &&Field| {
-        let planned = draft.planned.get(&site.path).unwrap_or(&NULL).attr(field.name);
-        let prior = site.prior.attr(field.name);
-        if !has_client && planned.has_unknown() {
-            return false;
-        }
-        if site.prior.is_null() {
-            let may_replace = field.contents().has(Contents::REPLACE.union(Contents::REPLACE_IF));
-            return site.may_have_prior && (site.is_in_replace || may_replace);
-        }
-        if lacks_value(field, prior) || equivalent(field.shape, planned, prior, Scope::Configured) {
-            return false;
-        }
-        let is_conditional = |replace_if: fn(&Value, &Value) -> bool| {
-            planned.has_unknown() || replace_if(prior, planned)
-        };
-        site.is_in_replace
-            || field.is(Words::REPLACE)
-            || field.extras.replace_if.is_some_and(is_conditional)
-            || replaces(field.shape, planned, prior)
-    };
-    let fields = site.schema.fields.iter().filter(is_set).filter(replaces);
-    fields.map(|field| site.path.clone().attribute(field.name))
 }
 
 /// A null object counts as one whose fields are all null.
@@ -182,7 +145,7 @@ fn may_replace_once_paired<'a>(
         && pairs.take(SEARCH_BUDGET).any(|(item, other)| replaces(element, item, other))
 }
 
-fn replaces(shape: &Shape, desired: &Value, prior: &Value) -> bool {
+pub(super) fn replaces(shape: &Shape, desired: &Value, prior: &Value) -> bool {
     !in_value(shape, desired, prior).is_empty()
 }
 

@@ -288,7 +288,11 @@ impl Editor<'_> {
             Kind::Object(attrs) => {
                 for attr in attrs {
                     let field = get_mut(value, attr.name);
-                    if attr.source == Source::WriteOnly && field.is_null() {
+                    // The API lacks these after an update under `ignore_changes`.
+                    if (attr.source == Source::WriteOnly || attr.is(Words::UNRETURNED))
+                        && !attr.is_computed()
+                        && field.is_null()
+                    {
                         *field = self.fresh(&attr.node);
                     }
                     let may_omit = attr.is_computed()

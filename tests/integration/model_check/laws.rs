@@ -52,7 +52,13 @@ impl Planning<'_> {
         let Self { node, prior, change, .. } = *self;
         let planned = &change.planned.value;
         let shown = [("prior", prior), ("asked", &self.early.hooked), ("planned", planned)];
-        expect("the plan has twins", !has_twins(node, planned) || has_twins(node, prior), &shown)?;
+        expect(
+            "the plan has twins",
+            !has_twins(node, planned)
+                || has_twins(node, prior)
+                || !is_input(node, &self.early.plain),
+            &shown,
+        )?;
         if change.is_replacement() {
             return expect("replaced without cause", self.may_replace(), &shown);
         }
@@ -112,6 +118,7 @@ impl Planning<'_> {
             || cause(node, &plain, &prior) != Cause::No
             || cause(node, &hooked, &prior) != Cause::No
             || self.is_demanded(&self.early.plain, self.prior)
+            || self.early.plain.has_unknown() && hook_may_differ(node, &hooked, &prior)
             || !needs_update(node) && !same(node, &plain, &prior, Ignore::Omitted)
     }
 
@@ -147,6 +154,25 @@ impl Planning<'_> {
         let attrs = self.node.attrs();
         attrs.iter().any(|attr| attr.hook == Some(Hook::ReplaceWithA))
             && !same_field(&attrs[0], asked, prior, Ignore::Omitted)
+    }
+}
+
+/// Whether some element, were it to prove another than it seems, would get a new value from a hook
+/// in a field that replaces.
+fn hook_may_differ(node: &Node, hooked: &Value, prior: &Value) -> bool {
+    match &node.kind {
+        _ if hooked.is_null() || hooked.is_unknown() || prior.is_null() => false,
+        Kind::Leaf(_) | Kind::Tuple(_) => false,
+        Kind::Object(attrs) => attrs.iter().any(|attr| {
+            let is_hooked =
+                |attr: &Attr| attr.is_set_by_hook() && attr.source == Source::OptionalComputed;
+            let may_replace = attr.is(Words::REPLACE) || attr.replace_if;
+            let [new, old] = [hooked, prior].map(|object| get(object, attr.name));
+            may_replace && (is_hooked(attr) && new != old || attr.node.any(&is_hooked))
+                || hook_may_differ(&attr.node, new, old)
+        }),
+        _ => children(hooked)
+            .any(|new| children(prior).any(|old| hook_may_differ(node.child(0), new, old))),
     }
 }
 

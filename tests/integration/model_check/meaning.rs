@@ -5,7 +5,6 @@ use provider_sdk::value::Value;
 
 use super::edits::zero;
 use super::hooks::Hook;
-use super::releases::History;
 use super::spec::{Attr, Kind, Leaf, Node, Source, shrinks};
 use super::terraform::values::{
     NULL, can_match, children, children_mut, coalesced, get, get_mut, is_empty, items, keys,
@@ -165,9 +164,7 @@ pub fn is_input(node: &Node, value: &Value) -> bool {
             let set = attrs.iter().filter(|attr| !get(value, attr.name).is_null());
             let fits = |attr: &Attr| {
                 let field = get(value, attr.name);
-                let is_required = attr.source == Source::User
-                    && attr.history == History::Added
-                    && !attr.is(Words::UNRETURNED);
+                let is_required = attr.source == Source::User && !attr.is(Words::UNRETURNED);
                 let is_missing = match &attr.node.kind {
                     Kind::One(block) => !block.nullable && is_empty(field),
                     _ => !attr.node.nullable && field.is_null(),

@@ -35,6 +35,19 @@ fn what_a_hook_sets_counts_as_the_users() {
 }
 
 #[test]
+fn an_element_that_may_be_any_is_safe_if_a_hook_gives_it_what_all_have() {
+    let node = object([text("name").key(), text("zone").optional().computed().replace()]);
+    let plan = Planning::of(schema([Field::new("nodes", Shape::list(node))]))
+        .setting("nodes[0].zone", "a".into());
+    let paths = |zone| {
+        let prior = json!({"nodes": [{"name": "x", "zone": "a"}, {"name": "y", "zone": zone}]});
+        plan.replace_paths(prior, json!({"nodes": [{"name": "?"}]}))
+    };
+    assert_eq!(paths("a"), NONE);
+    assert_eq!(paths("b"), ["nodes"]);
+}
+
+#[test]
 fn a_hook_replaces_from_inside_a_replace_field() {
     let net = Field::new("net", object([text("range").optional().computed()])).replace();
     let plan = Planning::of(schema([net])).setting("net.range", "b".into());

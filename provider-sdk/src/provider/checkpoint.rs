@@ -16,6 +16,9 @@ pub(crate) type Saved = Arc<Mutex<Option<(Value, Private)>>>;
 ///
 /// A create starts from the plan, with null for each unknown value; an update starts from the
 /// prior state. Later calls add to earlier ones.
+///
+/// The `delete` that replaces a tainted object gets no private data, so record what it needs in a
+/// field.
 pub struct Checkpoint<R> {
     pub(crate) change: Change,
     model: PhantomData<fn(R)>,

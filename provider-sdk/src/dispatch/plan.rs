@@ -130,9 +130,8 @@ fn desired(
 fn warn_of_adoption(call: &Call, names: &[&str]) {
     if !names.is_empty() {
         let detail = format!(
-            "The API does not return {}, so the import could not check it. State takes the \
-             configured value, and the object stays as it is. If the object should get that \
-             value, apply with `-replace`.",
+            "The import could not check {}, which the API does not return. State takes what is \
+             configured, and the object does not. If it should, apply with `-replace`.",
             listing(names, "and")
         );
         call.context.warn("An imported object is taken to match its configuration", detail);

@@ -51,8 +51,10 @@ fn runtime_accepts(role: Role, field: Field) -> bool {
     server.check().is_ok()
 }
 
+type Builder = fn(Field) -> Field;
+
 /// Each word that has a builder.
-const WORDS: &[(&str, fn(Field) -> Field)] = &[
+const WORDS: &[(&str, Builder)] = &[
     ("optional", Field::optional),
     ("computed", Field::computed),
     ("sensitive", Field::sensitive),

@@ -42,7 +42,8 @@ impl Instance {
             let renewal = Renewal::never();
             let config = entry.decode_config(&config, call)?;
             // Terraform holds the result to the rules of a plan.
-            let promise = |input: &Value| Proposal::new(schema, input, &Value::Null).1.planned;
+            let promise =
+                |input: &Value| Proposal::new(schema, input, &Value::Null, &Value::Null).1.planned;
             call.start_timeout(schema, "open", &config);
             let outcome = entry.input_of(&config, call).and_then(|input| {
                 let client = call.instance.client()?;

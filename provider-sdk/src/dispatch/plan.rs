@@ -50,7 +50,8 @@ impl Instance {
 }
 
 fn plan(call: &Call, entry: &ResourceEntry, request: PlanRequest) -> Result<Planned> {
-    let mut prior = entry.decode(&request.prior, call)?;
+    let stored = Rc::new(entry.decode(&request.prior, call)?);
+    let mut prior = Rc::clone(&stored);
     let mut config = entry.decode(&request.config, call)?;
     clear_computed(entry.schema, &mut config);
     let config = Rc::new(config);
@@ -59,16 +60,15 @@ fn plan(call: &Call, entry: &ResourceEntry, request: PlanRequest) -> Result<Plan
     let mut desired = desired(call, entry, &config, &prior)?;
     let mut withheld = Withheld::default();
     if entry.awaits_adoption(call) {
-        let adopted = adopt(entry.schema, &mut prior, &desired);
+        let adopted = adopt(entry.schema, Rc::make_mut(&mut prior), &desired);
         withheld = Withheld::take(entry.schema, Rc::make_mut(&mut desired), &prior);
         warn_of_adoption(call, &adopted);
     }
-    let prior = Rc::new(prior);
 
     // A destroy plans nothing, but each object that goes still has its hooks run.
     let is_destroy = config.is_null();
     let (proposal, draft) =
-        Proposal::new(entry.schema, if is_destroy { &prior } else { &desired }, &prior);
+        Proposal::new(entry.schema, if is_destroy { &prior } else { &desired }, &prior, &stored);
     let shared = Rc::new(SharedPlan {
         ty: Arc::clone(entry.ty()),
         config: Rc::clone(&config),

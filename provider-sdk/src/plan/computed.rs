@@ -120,8 +120,14 @@ fn mark_missing(shape: &Shape, kept: &mut Value) {
                 }
             }
         }
-        _ => (shape.element_shapes().zip(kept.children_mut()))
-            .for_each(|(shape, item)| mark_missing(shape, item)),
+        _ => {
+            (shape.element_shapes().zip(kept.children_mut()))
+                .for_each(|(shape, item)| mark_missing(shape, item));
+            // Such elements could not be found again in the answer.
+            if shape.is_in_any_order() && kept.has_unknown() {
+                *kept = Value::UNKNOWN;
+            }
+        }
     }
 }
 

@@ -9,14 +9,14 @@ use super::ignored::check_mix;
 use super::propose::{Proposal, child, unknown};
 use super::replace;
 use super::unlearnt::needs_call;
-use crate::schema::Field;
+use crate::schema::{Contents, Field};
 use crate::value::{Error, Path, Result, Step, Value};
 
 impl Proposal<'_> {
     /// Completes the plan. `has_client` says whether the hooks could use the provider's client.
     pub(crate) fn finish(&self, mut draft: Draft, has_client: bool) -> Result<Draft> {
         if !draft.hooked.is_empty() {
-            check_hooks(self.schema, self.desired, self.prior, &draft)?;
+            check_hooks(self.schema, self.desired, self.stored, &draft)?;
         }
         let demanded = std::mem::take(&mut draft.replace);
         if self.prior.is_null() {
@@ -28,12 +28,16 @@ impl Proposal<'_> {
             && !is_left_to_apply
             && !needs_call(self.schema, &draft.planned, self.prior)
         {
+            // Such a value is stored now, and becomes the input of a later update.
+            if self.schema.has(Contents::CREATE_ONLY) && draft.planned != *self.prior {
+                check_mix(self.schema, self.desired, self.prior)?;
+            }
             return Ok(draft);
         }
         let causes = replace::causes(self, &draft, has_client);
         self.sites.iter().for_each(|site| mark_unknown(site, &mut draft));
 
-        let visible = |path: &Path| visible_change(path, self.prior, &draft.planned);
+        let visible = |path: &Path| visible_change(path, self.stored, &draft.planned);
         // An element that has moved may happen to equal the one that stood in its place.
         let outermost = |path: &Path| path.steps().iter().take(1).cloned().collect();
         let causes = causes.iter().map(|path| visible(path).unwrap_or_else(|| outermost(path)));
@@ -66,7 +70,7 @@ impl Proposal<'_> {
     fn force_replacement(&self, draft: &mut Draft, demanded: &Path) -> Result<()> {
         let fields = || self.schema.fields.iter();
         let differs =
-            |field: &&Field| draft.planned.attr(field.name) != self.prior.attr(field.name);
+            |field: &&Field| draft.planned.attr(field.name) != self.stored.attr(field.name);
         let is_free =
             |field: &&Field| field.is_computed() && self.desired.attr(field.name).is_null();
         let named = |field: &&Field| demanded.starts_with(&field.name.into());

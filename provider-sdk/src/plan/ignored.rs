@@ -2,6 +2,7 @@
 //! only then copies the ignored values in from the prior state.
 
 use super::compare::{Scope, equivalent, is_absent};
+use super::kept::can_be_read_from_null;
 use super::pairing::duplicates;
 use super::propose::child;
 use crate::schema::tables::{Group, Words};
@@ -55,7 +56,8 @@ pub(super) fn check_mix(schema: &Schema, desired: &Value, prior: &Value) -> Resu
 fn check_field(field: &Field, desired: &Value, prior_object: &Value) -> Result<()> {
     let is_required = if field.shape.single { field.min_blocks() > 0 } else { field.is_required() };
     // State never has a write-only value, and need not have one that the API does not return.
-    let is_stored = !field.shape.write_only && !field.is(Words::UNRETURNED);
+    let is_stored =
+        !field.shape.write_only && !(field.is(Words::UNRETURNED) && can_be_read_from_null(field));
     if is_required && is_stored && is_absent(field, desired) {
         return Err(refusal(
             "lacks this value, which state does not have yet. Plan with a refresh.",

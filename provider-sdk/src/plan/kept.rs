@@ -57,7 +57,7 @@ fn unreturned(at: &Counterparts<'_>) -> Option<Edit> {
     can_be_read_from_null(field).then_some(Edit::Set(omitted))
 }
 
-fn can_be_read_from_null(field: &Field) -> bool {
+pub(super) fn can_be_read_from_null(field: &Field) -> bool {
     let shape = field.shape;
     if shape.single {
         return shape.element().is_some_and(|block| block.nullable);

@@ -72,17 +72,22 @@ impl<'a> Pairing<'a> {
         }
         if is_set && !element.has(Contents::OPTIONAL_COMPUTED) {
             pairing.undecided = Undecided::Own(Scope::Configured);
+            // The server may have made elements that differ only in spelling and computed values.
+            if element.has(Contents::COMPUTED) && element.has(Contents::SPELLINGS) {
+                pairing = pairing.by_hash(Scope::Verbatim);
+            }
             return pairing.by_content(Scope::Configured);
         }
         // An element that omits a field fits several, so pairing one may undo another pair.
         let may_shift = collection.is_in_any_order() && element.has(Contents::OPTIONAL_COMPUTED);
         if !is_undecided(collection, desired) {
-            let pairing = if may_shift {
+            return if is_set {
                 pairing.verbatim_first().in_any_order(Scope::Configured)
+            } else if may_shift {
+                pairing.in_any_order(Scope::Configured).by_position()
             } else {
-                pairing.among_the_rest(Scope::Configured)
+                pairing.among_the_rest(Scope::Configured).by_position()
             };
-            return if is_set { pairing } else { pairing.by_position() };
         }
         pairing.undecided = Undecided::All;
         if may_shift {

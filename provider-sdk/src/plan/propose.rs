@@ -21,6 +21,8 @@ pub(crate) struct Proposal<'a> {
     /// The same without the fields that state has not learnt.
     pub(super) comparable: Cow<'a, Value>,
     pub(super) prior: &'a Value,
+    /// The prior state as Terraform has it, which after an import lacks what `prior` has adopted.
+    pub(super) stored: &'a Value,
     /// Inner objects come before those that hold them.
     pub(crate) sites: Vec<Site<'a>>,
     /// The unknown values that hide a `replace_if` field with a prior self.
@@ -70,6 +72,7 @@ impl<'a> Proposal<'a> {
         schema: &'static Schema,
         desired: &'a Value,
         prior: &'a Value,
+        stored: &'a Value,
     ) -> (Self, Draft) {
         let comparable = without_unlearnt(schema, desired, prior);
         let mut walk = Walk {
@@ -82,14 +85,17 @@ impl<'a> Proposal<'a> {
         };
         let before = Before {
             paired: prior,
-            substitute: Substitute::AtPath(prior),
+            substitute: Substitute::AtPath(stored),
             may_have_prior: false,
             is_in_replace: false,
             is_only_stored: false,
         };
         let planned = walk.object(schema, desired, before);
         let Walk { sites, hidden_conditions, .. } = walk;
-        (Self { schema, desired, comparable, prior, sites, hidden_conditions }, Draft::new(planned))
+        (
+            Self { schema, desired, comparable, prior, stored, sites, hidden_conditions },
+            Draft::new(planned),
+        )
     }
 }
 

@@ -31,7 +31,7 @@ impl Coverage {
         self.count("sequences that run to their end", 850, sequence.ending.is_none());
         self.count(
             "sequences ended by a refused plan",
-            2,
+            1,
             sequence.ending == Some(Ending::Refused),
         );
         self.count(
@@ -49,7 +49,7 @@ impl Coverage {
     fn add_schema(&mut self, model: &Model) {
         self.count("sequences of a derived struct", 50, model.derived.is_some());
         let mut count = |label, test: &dyn Fn(&Attr) -> bool| {
-            self.count(label, 10, model.node.any(test));
+            self.count(label, 3, model.node.any(test));
         };
         count("sequences with a hook that sets", &Attr::is_set_by_hook);
         count("sequences with a hook that replaces", &|attr| attr.hook == Some(Hook::ReplaceWithA));

@@ -118,8 +118,17 @@ impl Planning<'_> {
             || cause(node, &plain, &prior) != Cause::No
             || cause(node, &hooked, &prior) != Cause::No
             || self.is_demanded(&self.early.plain, self.prior)
-            || self.early.plain.has_unknown() && hook_may_differ(node, &hooked, &prior)
+            || hook_may_differ(node, &hooked, &prior)
+            || self.is_imported && self.adds_cause_to_import()
             || !needs_update(node) && !same(node, &plain, &prior, Ignore::Omitted)
+    }
+
+    /// An element that the import did not find sets its `replace` fields like any new one.
+    fn adds_cause_to_import(&self) -> bool {
+        let mut asked = self.early.plain.clone();
+        let mut imported = self.prior.clone();
+        set_aside_unlearnt(self.node, &mut asked, &mut imported);
+        cause(self.node, &asked, &imported) != Cause::No
     }
 
     fn must_replace(&self) -> bool {
@@ -171,8 +180,10 @@ fn hook_may_differ(node: &Node, hooked: &Value, prior: &Value) -> bool {
             may_replace && (is_hooked(attr) && new != old || attr.node.any(&is_hooked))
                 || hook_may_differ(&attr.node, new, old)
         }),
-        _ => children(hooked)
-            .any(|new| children(prior).any(|old| hook_may_differ(node.child(0), new, old))),
+        _ => children(hooked).enumerate().any(|(at, new)| match partner(node, hooked, at, prior) {
+            Value::Null => children(prior).any(|old| hook_may_differ(node.child(0), new, old)),
+            old => hook_may_differ(node.child(0), new, old),
+        }),
     }
 }
 
@@ -242,26 +253,13 @@ fn keeps_computed(attr: &Attr, prior: &Value, planned: &Value) -> bool {
     if prior.is_null() || attr.is_set_by_hook() {
         true
     } else if attr.is(Words::STABLE) {
-        // Only what state has not learnt may be unknown in it.
-        !planned.is_unknown() && is_same_but_for_new_fields(planned, prior)
+        // What state has not learnt yet has to be unknown in it.
+        planned == prior || attr.node.has_history() && planned.has_unknown()
     } else {
         attr.node.attrs().iter().all(|inner| {
             let part = if planned.is_unknown() { planned } else { get(planned, inner.name) };
             keeps_computed(inner, get(prior, inner.name), part)
         })
-    }
-}
-
-fn is_same_but_for_new_fields(planned: &Value, prior: &Value) -> bool {
-    match planned {
-        _ if !planned.has_unknown() => planned == prior,
-        Value::Unknown(_) => prior.is_null(),
-        Value::Set(new) => {
-            new.iter().all(|new| children(prior).any(|old| is_same_but_for_new_fields(new, old)))
-        }
-        _ => children(planned)
-            .zip(children(prior))
-            .all(|(new, old)| is_same_but_for_new_fields(new, old)),
     }
 }
 

@@ -164,7 +164,16 @@ pub fn is_input(node: &Node, value: &Value) -> bool {
             let set = attrs.iter().filter(|attr| !get(value, attr.name).is_null());
             let fits = |attr: &Attr| {
                 let field = get(value, attr.name);
-                let is_required = attr.source == Source::User && !attr.is(Words::UNRETURNED);
+                let reads_as_zero = attr.is(Words::UNRETURNED)
+                    && match attr.node.kind {
+                        Kind::Leaf(leaf) => !matches!(
+                            leaf,
+                            Leaf::Octal | Leaf::Json | Leaf::Duration | Leaf::Dynamic
+                        ),
+                        Kind::List(_) | Kind::Set(_) | Kind::Map(_) => true,
+                        _ => false,
+                    };
+                let is_required = attr.source == Source::User && !reads_as_zero;
                 let is_missing = match &attr.node.kind {
                     Kind::One(block) => !block.nullable && is_empty(field),
                     _ => !attr.node.nullable && field.is_null(),

@@ -57,12 +57,16 @@ fn kept_word(rng: &mut Rng, attr: &Attr) -> u32 {
     let is_token = attr.source == Source::Computed
         && attr.depends_on.is_empty()
         && matches!(attr.node.kind, Kind::Leaf(Leaf::Text));
+    // The API does not keep its own element, and so no promise about the values in that.
+    let is_promised = |inner: &Attr| inner.is(Words::STABLE) || !inner.depends_on.is_empty();
     match rng.u8(..5) {
         0 | 1 if is_token => Words::UNRETURNED,
         _ if attr.is_computed() => 0,
         0 if is_plain => Words::UNRETURNED,
         1 if is_plain && !replaces(attr) && !attr.node.any(&replaces) => Words::CREATE_ONLY,
-        2 | 3 if own_element(&attr.node).is_some() => Words::EXTENDABLE,
+        2 | 3 if !attr.node.any(&is_promised) && own_element(&attr.node).is_some() => {
+            Words::EXTENDABLE
+        }
         _ => 0,
     }
 }

@@ -4,6 +4,7 @@ use provider_sdk::__private::Words;
 use provider_sdk_testing::Action::{self, Create, NoOp, Replace, Update};
 use serde_json::{Value as Json, json};
 
+use super::releases::History;
 use super::replay::replay;
 use super::script::{case, list, nullable, object, set};
 use super::shrink::Case;
@@ -29,6 +30,10 @@ fn size() -> Attr {
 
 fn key() -> Attr {
     Attr::new("key", Leaf::Text).with(Words::KEY)
+}
+
+fn added(attr: Attr) -> Attr {
+    Attr { history: History::Added, ..attr }
 }
 
 /// Makes a test of each case, and one that sends them all through real Terraform.
@@ -160,4 +165,59 @@ cases! {
             json!([{"zone": 1, "token": {"?": "b"}}, {"zone": 0, "token": "a"}]),
         ],
     ) => [Create, Update];
+
+    a_respelt_element_of_a_plain_set_merges_with_an_unknown_one: field(
+        Kind::Set(Box::new(Leaf::Octal.into())),
+        &[json!(["7"]), json!(["07", {"?": "07"}])],
+    ) => [Create, Update];
+
+    null_elements_repeat_no_key: field(
+        Kind::List(nullable(object([Attr::new("key", nullable(Leaf::Text)).with(Words::KEY)])).into()),
+        &[json!([]), json!([null, null])],
+    ) => [Create, Update];
+
+    an_unordered_list_is_reordered_though_an_element_omits_a_field: field(
+        Node { is_unordered: true, ..list([open("size", Leaf::Int)]) },
+        &[json!([{"size": 1}, {"size": 2}]), json!([{}, {"size": 1}])],
+    ) => [Create, Update];
+
+    an_ignored_write_only_value_still_counts_for_depends_on: {
+        let token = Attr::new("a", Leaf::Text).from(Source::WriteOnly);
+        let digest = Attr { depends_on: vec!["a"], ..Attr::new("b", Leaf::F64).from(Source::Computed) };
+        let steps = [0, 1, 2].map(|size| json!({"a": "x", "c": size, "ignore": ["a"]}));
+        case([token, digest, Attr::new("c", Leaf::Int)], &steps)
+    } => [Create, Update, Update];
+
+    a_stable_value_gains_a_field_without_a_refresh: {
+        let status = object([Attr::new("a", Leaf::Int), added(Attr::new("b", Leaf::Int))]);
+        let status = Attr::new("b", status).from(Source::Computed).with(Words::STABLE);
+        let steps = [json!({"a": 0, "release": "old"}), json!({"a": 1, "refresh": false})];
+        case([Attr::new("a", Leaf::Int), status], &steps)
+    } => [Create, Update];
+
+    a_new_computed_field_stays_null_if_an_unknown_value_changes_nothing: case(
+        [Attr::new("a", Leaf::Int), added(open("b", Leaf::Int))],
+        &[json!({"a": 0, "release": "old"}), json!({"a": {"?": 0}, "refresh": false})],
+    ) => [Create, Update];
+
+    a_new_object_with_a_computed_field_is_stored_where_there_is_no_update: {
+        let disk = object([Attr::new("id", Leaf::Int).from(Source::Computed)]);
+        let steps = [json!({"a": 0, "release": "old"}), json!({"a": 0, "b": {}, "refresh": false})];
+        case([replacing("a", Leaf::Int), added(replacing("b", disk))], &steps)
+    } => [Create, Update];
+
+    an_adopted_list_takes_no_spelling_from_another_position: {
+        let disk = object([replacing("mode", Leaf::Octal)]);
+        let disks = list([key(), Attr::new("disk", disk)]);
+        let step = |mode, import| json!({"a": [{"key": "x", "disk": {"mode": mode}}], "import": import});
+        let steps = [step("7", false), step("07", true), step("0007", true)];
+        case([Attr::new("a", disks).with(Words::EXTENDABLE)], &steps)
+    } => [Create, Update, Update];
+
+    a_stable_set_gains_a_field_without_a_refresh: {
+        let ports = set([Attr::new("a", Leaf::Octal), added(Attr::new("b", Leaf::Int))]);
+        let all = json!([{"a": "7"}, {"a": "644"}, {"a": "1"}]);
+        let steps = [json!({"a": 0, "b": all, "release": "old"}), json!({"a": 1, "refresh": false})];
+        case([Attr::new("a", Leaf::Int), open("b", ports).with(Words::STABLE)], &steps)
+    } => [Create, Update];
 }

@@ -104,6 +104,8 @@ fn field(rng: &mut Rng, name: &'static str, is_key: bool, earlier: &[Attr], room
     let is_stored = !matches!(source, Source::Computed | Source::WriteOnly);
     let inner = Room {
         blocks: is_block,
+        // No pairing of a set foresees what hooks set in an object that some elements omit.
+        hooks: room.hooks && source != Source::OptionalComputed,
         write_only: room.write_only && matches!(source, Source::User | Source::Optional) && !is_key,
         computed: room.computed
             && !is_key
@@ -128,7 +130,7 @@ fn field(rng: &mut Rng, name: &'static str, is_key: bool, earlier: &[Attr], room
         Source::WriteOnly if matches!(attr.node.kind, Kind::Set(_)) => {
             attr.node = Leaf::Text.into()
         }
-        Source::DefaultWith if !is_key && one_in(rng, 4) => {
+        Source::DefaultWith if room.computed && !is_key && one_in(rng, 4) => {
             attr = Attr::new(name, Leaf::Text).from(Source::DefaultFrom);
         }
         Source::DefaultWith => choose_default(rng, &mut attr, earlier),

@@ -67,7 +67,7 @@ pub fn value(node: &Node, json: &Json, is_early: bool) -> Value {
 }
 
 /// Each step is a configuration. It may have a `drift` that comes before it, paths to `ignore`,
-/// `"refresh": false`, and `"release": "old"`.
+/// `"import": true`, `"refresh": false`, and `"release": "old"`.
 pub fn case(attrs: impl IntoIterator<Item = Attr>, steps: &[Json]) -> Case {
     let node = object(attrs.into_iter().chain([Attr::name()]));
     let step = |json: &Json| {
@@ -77,6 +77,7 @@ pub fn case(attrs: impl IntoIterator<Item = Attr>, steps: &[Json]) -> Case {
             config: value(&node, json, false),
             early: value(&node, json, true),
             drift: json.get("drift").map(|drift| value(&node, drift, false)),
+            import: json["import"] == true,
             release,
             ..Step::default()
         };

@@ -82,7 +82,7 @@ impl Planning {
         let mut config = fields(self.schema, config);
         clear_computed(self.schema, &mut config);
         let desired = with_defaults(self.schema, &config)?;
-        let (proposal, mut draft) = Proposal::new(self.schema, &desired, &prior);
+        let (proposal, mut draft) = Proposal::new(self.schema, &desired, &prior, &prior);
         (self.hook)(&mut draft);
         proposal.finish(draft, self.has_client)
     }

@@ -21,7 +21,8 @@ pub mod validate;
 pub mod value;
 
 pub use model::{
-    Attr, Config, Json, MacAddress, Maybe, Model, Object, Partial, Set, Untyped, WriteOnly,
+    Attr, CaseInsensitive, Config, Json, MacAddress, Maybe, Model, Object, Partial, Set, Trimmed,
+    Untyped, WriteOnly,
 };
 pub use provider::{
     Action, Changes, Checkpoint, Close, Configure, Context, Create, DataSource, DataSourceHandler,

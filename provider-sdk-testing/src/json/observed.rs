@@ -36,6 +36,11 @@ impl Observed {
         Self { value, marks }
     }
 
+    /// Another value, with the same parts marked sensitive.
+    pub(crate) fn with_value(&self, value: Value) -> Self {
+        Self::new(value, self.marks.clone())
+    }
+
     /// Puts back the unknown values that a plan's JSON lists apart.
     pub(crate) fn with_unknown(mut self, unknown: &Value) -> Self {
         self.value = merge_unknown(&self.value, unknown);

@@ -10,7 +10,7 @@ use super::steps::{CHECK_PLAN, GENERATED};
 use super::{Result, Workspace};
 use crate::failure::{Failure, OrPanic};
 use crate::hcl::quote;
-use crate::json::{Action, Difference, Plan, ResourceChange, ResourceState, State};
+use crate::json::{Action, Change, Difference, Plan, ResourceChange, ResourceState, State};
 
 /// How to import an object. Text converts into [`Import::id`].
 #[derive(Clone, Debug)]
@@ -101,7 +101,7 @@ impl Workspace {
             } else {
                 let plan = tf.plan_import(address, &import, &[])?;
                 if !tf.options.unchecked {
-                    expect_unchanged(imported(&plan, address)?)?;
+                    tf.expect_unchanged(imported(&plan, address)?)?;
                 }
                 let args = ["apply", tf.format_flag(), CHECK_PLAN];
                 tf.execute(&args)?.succeeded()?;
@@ -112,7 +112,7 @@ impl Workspace {
     }
 
     /// Checks that importing the applied resource instance at `address` into a copy of the state
-    /// gives the values and the identity that it has.
+    /// gives values and an identity that mean the same to its provider.
     #[track_caller]
     pub fn check_import(&mut self, address: &str, import: impl Into<Import>) {
         self.try_check_import(address, import).or_panic();
@@ -155,7 +155,7 @@ impl Workspace {
                 return Err(Failure::new(problem));
             }
             if !tf.options.unchecked {
-                expect_unchanged(imported(&plan, address)?)?;
+                tf.expect_unchanged(imported(&plan, address)?)?;
             }
             Ok(text)
         })
@@ -197,12 +197,15 @@ impl Workspace {
                 |path| stored.values.value().resolve(path).unwrap_or_else(|_| path.clone());
             import.ignored.iter().any(|ignored| resolve(path).starts_with(&resolve(ignored)))
         };
-        let differences = stored.values.differences(&values).into_iter();
+        let respelt = self.plugins.respell(&stored.type_name, "state", &values, &stored.values);
+        let differences = stored.values.differences(&respelt).into_iter();
         let differences = differences.filter(|difference| !ignored(&difference.path));
         // Older CLIs do not mark in a state what the schema makes sensitive.
         let marked = self.current_cli().is_at_least(1, 5);
         let line = |each: Difference| if marked { each.to_string() } else { each.path.to_string() };
         let mut lines: Vec<String> = differences.map(line).collect();
+        let identity =
+            self.plugins.respell(&stored.type_name, "identity", &identity, &stored.identity);
         if !stored.identity.is_null() && stored.identity != identity {
             lines.push(format!("identity: {} -> {identity}", stored.identity));
         }
@@ -212,7 +215,27 @@ impl Workspace {
                 "the state differs (applied -> imported)\n  {lines}"
             )));
         }
-        change.filter(|_| import.ignored.is_empty()).as_ref().map_or(Ok(()), expect_unchanged)
+        let is_respelt = !values.differences(&respelt).is_empty();
+        match change {
+            // What the API never returns is sent again by an update, as it should be.
+            Some(change) if is_respelt && change.action() == Action::Update => Ok(()),
+            Some(change) if import.ignored.is_empty() => self.expect_unchanged(&change),
+            _ => Ok(()),
+        }
+    }
+
+    /// Terraform must show some respellings as an update, such as `{}` for a null map.
+    fn expect_unchanged(&self, change: &ResourceChange) -> Result<()> {
+        let Change { before, after, .. } = &change.change;
+        let only_respells = || {
+            let respelt = self.plugins.respell(&change.type_name, "state", before, after);
+            !before.differences(after).is_empty() && respelt.differences(after).is_empty()
+        };
+        match change.action() {
+            Action::NoOp => Ok(()),
+            Action::Update if only_respells() => Ok(()),
+            _ => Err(Failure::new(format_args!("the plan changes the imported object\n{change}"))),
+        }
     }
 
     fn id_for_command<'a>(&mut self, import: &'a Import) -> Option<&'a str> {
@@ -252,11 +275,4 @@ fn imported<'a>(plan: &'a Plan, address: &str) -> Result<&'a ResourceChange> {
     let mut imports = plan.resource_changes.iter().filter(|each| each.change.importing.is_some());
     let found = imports.find(|change| change.address == address);
     found.ok_or_else(|| Failure::new(format_args!("the plan does not import {address}\n{plan}")))
-}
-
-fn expect_unchanged(change: &ResourceChange) -> Result<()> {
-    match change.action() {
-        Action::NoOp => Ok(()),
-        _ => Err(Failure::new(format_args!("the plan changes the imported object\n{change}"))),
-    }
 }

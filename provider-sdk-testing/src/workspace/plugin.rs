@@ -1,10 +1,13 @@
 //! The providers under test.
 
 use std::collections::BTreeMap;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{env, fmt, io};
 
+use provider_sdk::value::Value;
 use provider_sdk::{DebugServer, Server};
 use serde_json::json;
 
@@ -12,6 +15,7 @@ use super::inputs::Environment;
 use crate::cli::{Cli, Installer};
 use crate::driver::{Driver, type_name};
 use crate::failure::OrPanic;
+use crate::json::Observed;
 
 /// A provider for a [`Workspace`](crate::Workspace).
 ///
@@ -153,6 +157,38 @@ impl Plugins {
         }
     }
 
+    /// `value`, a "state" or an "identity", in the spelling of `like` wherever the resource's
+    /// provider says that they mean the same. Only a provider that is built with the SDK, and is not
+    /// installed by `init`, can say.
+    pub(super) fn respell(
+        &self,
+        type_name: &str,
+        part: &str,
+        value: &Observed,
+        like: &Observed,
+    ) -> Observed {
+        if value.differences(like).is_empty() {
+            return value.clone();
+        }
+        let parts = [
+            ("type", type_name.into()),
+            ("part", part.into()),
+            ("value", value.value().clone()),
+            ("like", like.value().clone()),
+        ];
+        let Ok(question) = Value::Object(parts.into_iter().collect()).to_plain_json() else {
+            // A plan with unknown values is a real change.
+            return value.clone();
+        };
+        let answer = self.0.values().find_map(|plugin| match &plugin.kind {
+            Kind::InProcess(server, _) => server.respell(&question),
+            Kind::Binary(path) => ask_to_respell(path, &question),
+            Kind::Released { .. } => None,
+        });
+        let respelt = answer.and_then(|json| Value::from_plain_json(&json).ok());
+        respelt.map_or_else(|| value.clone(), |respelt| value.with_value(respelt))
+    }
+
     pub(super) fn take_log(&self) -> String {
         let logs = self.0.values().filter_map(|plugin| match &plugin.kind {
             Kind::InProcess(server, _) => Some(server.take_log()),
@@ -160,4 +196,14 @@ impl Plugins {
         });
         logs.collect()
     }
+}
+
+fn ask_to_respell(binary: &Path, question: &str) -> Option<String> {
+    let mut input = tempfile::tempfile().ok()?;
+    input.write_all(question.as_bytes()).and_then(|()| input.rewind()).ok()?;
+    let mut command = Command::new(std::path::absolute(binary).ok()?);
+    // With the cookie, a provider that ignores the flag would serve for ever.
+    command.arg("--respell").env_remove("TF_PLUGIN_MAGIC_COOKIE").stdin(input);
+    let output = command.output().ok().filter(|output| output.status.success())?;
+    String::from_utf8(output.stdout).ok()
 }

@@ -23,6 +23,7 @@ mod outdated;
 mod plan;
 mod read;
 mod registry;
+mod respell;
 mod scheduler;
 mod supervise;
 mod typed;

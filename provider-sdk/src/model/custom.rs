@@ -15,12 +15,28 @@ fn check<T: Model>(value: &Value) -> Result<()> {
     T::from_value(value).map(drop)
 }
 
+/// The value as `T` writes it, and as Terraform would then keep it.
 fn canonical<T: Model>(value: &Value) -> Option<Value> {
-    T::from_value(value).ok().map(|parsed| parsed.to_tree())
+    let mut written = T::from_value(value).ok()?.to_tree();
+    written.normalize();
+    Some(written)
 }
 
 fn same<T: Model + Comparable>(a: &Value, b: &Value) -> bool {
-    matches!((T::from_value(a), T::from_value(b)), (Ok(a), Ok(b)) if a.means(&b))
+    let are_equal = |a: &Value, b: &Value| matches!((T::from_value(a), T::from_value(b)), (Ok(a), Ok(b)) if a.means(&b));
+    if are_equal(a, b) {
+        return true;
+    }
+    // Terraform normalizes what a type writes. One that decodes `e%CC%81` writes `e` and an accent,
+    // and gets back `é`.
+    if is_ascii(a) && is_ascii(b) {
+        return false;
+    }
+    canonical::<T>(a).zip(canonical::<T>(b)).is_some_and(|(a, b)| are_equal(&a, &b))
+}
+
+fn is_ascii(value: &Value) -> bool {
+    value.as_str().map_or_else(|| value.children().all(is_ascii), str::is_ascii)
 }
 
 /// Of a type that has one spelling for each value.
@@ -42,6 +58,15 @@ pub(super) const fn respelled_meaning<T: Model>() -> Meaning {
 /// Of an author's type, whose equal values may still be written differently.
 pub const fn custom_meaning<T: Model + Comparable>() -> Meaning {
     Meaning { same: Some(same::<T>), ..respelled_meaning::<T>() }
+}
+
+/// The same for a type that is stored as a `Repr`, whose own check comes first.
+pub const fn via_meaning<T: Model + Comparable, Repr: Model>() -> Meaning {
+    let check = |value: &Value| {
+        Repr::SHAPE.meaning.map_or(Ok(()), |meaning| (meaning.check)(value))?;
+        check::<T>(value)
+    };
+    Meaning { check, ..custom_meaning::<T>() }
 }
 
 pub const fn enum_meaning<T: Model>(allowed: &'static [&'static str]) -> Meaning {

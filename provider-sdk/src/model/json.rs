@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::Model;
 use super::custom::checked_meaning;
+use super::custom_text::{CustomText, Has};
 use super::traits::{FromInput, own_input, text, unrepresentable};
 use crate::schema::Shape;
 use crate::schema::tables::{Form, Meaning, TypeMapping, with_mapping, with_meaning};
@@ -34,7 +35,23 @@ impl<T> DerefMut for Json<T> {
 }
 
 fn content<T: Model>(value: &Value) -> Option<Value> {
-    Value::from_plain_json(T::from_value(value).ok()?.to_tree().as_str()?).ok()
+    let mut content =
+        Value::from_plain_json(T::from_value(value).ok()?.to_tree().as_str()?).ok()?;
+    content.normalize();
+    Some(content)
+}
+
+/// Escapes what Terraform's normalization of strings would alter. It would even join the `n` of
+/// `\n` with a tilde after it, and so break the document.
+fn safe_from_normalization(json: String) -> String {
+    if unicode_normalization::is_nfc(&json) {
+        return json;
+    }
+    let escape = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    json.encode_utf16().map(escape).collect()
 }
 
 #[diagnostic::do_not_recommend]
@@ -51,8 +68,15 @@ impl<T: Serialize + DeserializeOwned + 'static> Model for Json<T> {
 
     fn to_tree(&self) -> Value {
         serde_json::to_string(&self.0)
+            .map(safe_from_normalization)
             .map_or_else(|error| unrepresentable(format!("no JSON form: {error}")), Value::from)
     }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize + DeserializeOwned + 'static> CustomText for Json<T> {
+    type AsRefStr = Has<false>;
+    type EqualsStr = Has<false>;
 }
 
 impl<T: Serialize + DeserializeOwned + 'static> FromInput for Json<T> {

@@ -2,6 +2,7 @@
 
 mod collections;
 mod custom;
+mod custom_text;
 mod defaults;
 mod duration;
 mod ecosystem;
@@ -13,6 +14,7 @@ mod object;
 mod partial;
 mod scalars;
 mod set;
+mod strings;
 mod traits;
 mod typed_path;
 mod untyped;
@@ -22,6 +24,7 @@ pub use json::Json;
 pub use mac_address::MacAddress;
 pub use partial::{Config, Maybe, Partial};
 pub use set::Set;
+pub use strings::{CaseInsensitive, Trimmed};
 pub use traits::{Model, Object};
 pub use typed_path::Attr;
 pub use untyped::Untyped;
@@ -32,8 +35,9 @@ pub(crate) mod support {
     pub use super::collections::{ElementOf, Elements, KeyOf};
     pub use super::custom::{
         convert_from, convert_into, custom_meaning, display_text, enum_meaning, parse_text,
-        read_enum,
+        read_enum, via_meaning,
     };
+    pub use super::custom_text::{CustomText, Has, Lacks, Probe};
     pub use super::defaults::{default_from, default_with};
     pub use super::input::{Gate, Gated, InputOf, Inputs, OmittableOf};
     pub use super::object::{

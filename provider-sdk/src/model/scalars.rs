@@ -4,7 +4,7 @@ use super::Model;
 use super::custom::{checked_meaning, respelled_meaning};
 use super::traits::{mismatch, own_input, text, unrepresentable};
 use crate::schema::Shape;
-use crate::schema::tables::with_meaning;
+use crate::schema::tables::{Meaning, with_meaning};
 use crate::value::{Dynamic, Error, Number, Result, Value};
 
 own_input!(bool, String, Number, Dynamic);
@@ -95,7 +95,20 @@ macro_rules! floats {
         #[diagnostic::do_not_recommend]
         impl Model for $ty {
             own_input!();
-            const SHAPE: &'static Shape = &with_meaning(&Shape::NUMBER, &respelled_meaning::<Self>());
+            const SHAPE: &'static Shape = &with_meaning(
+                &Shape::NUMBER,
+                &Meaning {
+                    // Not in `from_value`, which must still read such a number from state.
+                    check: |value| {
+                        if Self::from_value(value)? == 0.0 && *number(value)? != Number::default() {
+                            let least = Self::from_bits(1);
+                            return Err(Error::new(format!("must be 0, or at least {least:e} away from 0")));
+                        }
+                        Ok(())
+                    },
+                    ..respelled_meaning::<Self>()
+                },
+            );
 
             fn from_value(value: &Value) -> Result<Self> {
                 Some(number(value)?.$narrow()).filter(|float| float.is_finite()).ok_or_else(|| {

@@ -186,6 +186,7 @@ fn same_content(a: &Value, b: &Value) -> bool {
             other.as_slice().is_some_and(|other| other.len() == items.len()) && in_order()
         }
         (Value::Map(_) | Value::Object(_), _) => same_keys(a, b) && in_order(),
+        (Value::Number(a), Value::Number(b)) => a == b || a.is_same_large_float(b),
         (a, b) => !a.is_unknown() && a == b,
     }
 }

@@ -29,6 +29,11 @@ pub(crate) trait Backend: Send + Sync + 'static {
 
     /// Starts a session with an unconfigured instance of the provider.
     fn session(&self) -> Arc<dyn Session>;
+
+    /// The answer to [`DebugServer::respell`](super::DebugServer::respell).
+    fn respell(&self, _question: &str) -> Option<String> {
+        None
+    }
 }
 
 /// One client's use of a provider: it configures it once, then calls it concurrently.

@@ -249,17 +249,23 @@ impl<C: Send + Sync + 'static> Server<C> {
     ///
     /// It starts the runtimes that it needs, and blocks its thread. `main` may be async or not.
     pub fn serve(self) -> ExitCode {
-        if std::env::args_os().nth(1).is_some_and(|argument| argument == "--describe") {
-            return match self.describe() {
-                Ok(json) => io::Write::write_all(&mut io::stdout(), json.as_bytes())
-                    .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS),
-                Err(faults) => {
-                    eprintln!("{faults}");
-                    ExitCode::FAILURE
-                }
-            };
+        let argument = std::env::args_os().nth(1).unwrap_or_default();
+        let answer = if argument == "--describe" {
+            self.describe()
+        } else if argument == "--respell" {
+            let question = io::read_to_string(io::stdin()).unwrap_or_default();
+            self.registry.respell(&question).map_err(Diagnostics::from)
+        } else {
+            return transport::serve(Arc::new(self.into_backend()));
+        };
+        match answer {
+            Ok(json) => io::Write::write_all(&mut io::stdout(), json.as_bytes())
+                .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS),
+            Err(faults) => {
+                eprintln!("{faults}");
+                ExitCode::FAILURE
+            }
         }
-        transport::serve(Arc::new(self.into_backend()))
     }
 
     /// Serves in a background thread of this process, for Terraform to attach to.

@@ -8,6 +8,7 @@ mod across;
 mod by_hand;
 mod combinators;
 mod config;
+mod custom_text;
 mod faults;
 mod least_config;
 mod siblings;

@@ -112,8 +112,8 @@ pub fn none_of<C>(choices: impl IntoIterator<Item = C>) -> Choices<C> {
 /// See [`one_of`] and [`none_of`].
 #[derive(Clone, Debug)]
 pub struct Choices<C> {
-    choices: Vec<C>,
-    are_allowed: bool,
+    pub(super) choices: Vec<C>,
+    pub(super) are_allowed: bool,
 }
 
 /// What [`one_of`] and [`none_of`] can list.

@@ -83,6 +83,17 @@ impl Number {
         !matches!(self.0, Repr::Float(value) if value.is_infinite())
     }
 
+    /// Whether both stand for one float past 64-bit integers, as its exact value or its shortest
+    /// text: a configuration's `pow(2, 70)` comes back from an API as `1.1805916207174113e21`.
+    pub(crate) fn is_same_large_float(&self, other: &Self) -> bool {
+        let float = self.to_f64();
+        let stands_for_it = |number: &Self| {
+            *number == Self(Repr::Float(float)) || Some(number) == Self::from_f64(float).as_ref()
+        };
+        let is_large = float >= u64::MAX as f64 || float < i64::MIN as f64;
+        is_large && stands_for_it(self) && stands_for_it(other)
+    }
+
     pub(super) fn from_wire_float(value: f64) -> Result<Self> {
         if value.is_nan() {
             return Err(Error::new("expected a number, found NaN"));

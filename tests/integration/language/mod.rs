@@ -3,7 +3,9 @@
 mod conversion;
 mod data_sources;
 mod marks;
+mod meanings;
 mod models;
+mod parameters;
 mod provider;
 mod round_trip;
 mod runtime_schemas;

@@ -46,6 +46,10 @@ impl Backend for RegistryBackend {
         }
     }
 
+    fn respell(&self, question: &str) -> Option<String> {
+        self.registry.respell(question).ok()
+    }
+
     fn session(&self) -> Arc<dyn Session> {
         let instance =
             Arc::new(Instance::new(Arc::clone(&self.registry), Arc::clone(&self.scheduler)));

@@ -13,6 +13,7 @@ use crate::provider::support::Signature;
 use crate::schema::tables::Words;
 use crate::schema::{Field, Kind, ResourceSchema, Schema, Shape};
 use crate::value::Diagnostics;
+use crate::value::{ObjectType, Type};
 
 const CAPABILITIES: pb::ServerCapabilities = pb::ServerCapabilities {
     plan_destroy: true,
@@ -252,12 +253,28 @@ fn all_functions(registry: &Registry) -> BTreeMap<String, pb::Function> {
     by_name(registry.functions.entries.iter().map(|e| (e.name.clone(), function(e.signature()))))
 }
 
+/// The type that Terraform converts an argument to. It fills an optional attribute with null.
+fn parameter_type(shape: &Shape) -> Type {
+    match shape.kind {
+        Kind::Object(schema) => {
+            let all = schema.fields.iter().map(|field| (field.name, parameter_type(field.shape)));
+            let optional = schema.fields.iter().filter(|f| !f.is_required()).map(|f| f.name);
+            Type::Object(all.collect::<ObjectType>().with_optional(optional))
+        }
+        Kind::List(element) => Type::List(Box::new(parameter_type(element))),
+        Kind::Set(element) => Type::Set(Box::new(parameter_type(element))),
+        Kind::Map(element) => Type::Map(Box::new(parameter_type(element))),
+        Kind::Tuple(elements) => Type::Tuple(elements.iter().map(|e| parameter_type(e)).collect()),
+        _ => shape.value_type(),
+    }
+}
+
 fn function(&Signature { parameters, result, .. }: &Signature) -> pb::Function {
     let parameter = |field: &Field, shape: &Shape| {
         let description = field.full_description(parameters);
         pb::function::Parameter {
             name: field.name.into(),
-            r#type: type_json(shape),
+            r#type: parameter_type(shape).to_json().into(),
             allow_null_value: shape.nullable,
             allow_unknown_values: false,
             description_kind: markdown(&description),

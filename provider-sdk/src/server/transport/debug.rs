@@ -1,6 +1,6 @@
 //! A server that Terraform attaches to instead of launching it.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::{fmt, io, process};
 
 use serde_json::json;
@@ -22,6 +22,8 @@ pub struct DebugServer {
     address: String,
     reattach: String,
     log: Capture,
+    /// The thread owns it, so that the clients are dropped there.
+    backend: Weak<dyn Backend>,
     thread: Option<ServerThread>,
 }
 
@@ -41,6 +43,7 @@ impl DebugServer {
             address: backend.address().to_owned(),
             reattach,
             log,
+            backend: Arc::downgrade(&backend),
             thread: Some(thread),
         })
     }
@@ -68,6 +71,13 @@ impl DebugServer {
     /// Sensitive values are masked. Beyond 1 MiB, the oldest records are dropped.
     pub fn take_log(&self) -> String {
         self.log.take()
+    }
+
+    /// For the testing kit: one state of a resource in the spelling of another. A binary answers
+    /// the same question on its standard input, with the argument `--respell`.
+    #[doc(hidden)]
+    pub fn respell(&self, question: &str) -> Option<String> {
+        self.backend.upgrade()?.respell(question)
     }
 }
 

@@ -106,3 +106,19 @@ fn normalizing_reaches_keys_sets_and_dynamic_types() {
     value.normalize();
     assert_eq!(value, typed(&json.replace('X', "é"), &target));
 }
+
+#[test]
+fn every_float_passes_through_serde() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let random = std::iter::repeat_with(|| f64::from_bits(rng.u64(..))).take(3000);
+    for float in random.chain([9.200864349327219, 5e-324, f64::MAX]).filter(|f| f.is_finite()) {
+        let dynamic = Dynamic::from_serde(&float).unwrap();
+        assert_eq!(dynamic.to_serde::<f64>().unwrap(), float);
+        assert_eq!(dynamic.to_serde::<serde_json::Value>().unwrap().as_f64(), Some(float));
+
+        let narrow = f32::from_bits(float.to_bits() as u32);
+        if narrow.is_finite() {
+            assert_eq!(Dynamic::from_serde(&narrow).unwrap().to_serde::<f32>().unwrap(), narrow);
+        }
+    }
+}

@@ -75,6 +75,13 @@ fn assert_kept(released: &Json, current: &Json, path: &str) {
                 assert_kept(released, current, &format!("{path}[{index}]"));
             }
         }
+        // An object type may gain a third part: the attributes that can be left out.
+        (Json::Array(released), Json::Array(current))
+            if released.len() == 2 && released[0] == "object" =>
+        {
+            assert_eq!(released[0], current[0], "at {path}");
+            assert_kept(&released[1], &current[1], path);
+        }
         (Json::String(_), Json::String(_)) if path.contains(".rules[") => {}
         _ => assert_eq!(released, current, "at {path}"),
     }

@@ -3,6 +3,7 @@
 use std::fs;
 
 use provider_sdk::value::Value;
+use serde_json::Value as Json;
 
 use super::{Result, Workspace};
 use crate::failure::{Failure, OrPanic};
@@ -28,14 +29,17 @@ impl Workspace {
         self
     }
 
-    /// Edits the state file as JSON. Numbers pass through `serde_json`, so those beyond 64 bits
-    /// are rounded; [`set_raw_state`](Self::set_raw_state) keeps every digit.
+    /// Edits the state file as JSON. `edit` sees numbers beyond 64 bits rounded, but those that it
+    /// leaves in place keep every digit.
     #[track_caller]
     pub fn edit_state(&mut self, edit: impl FnOnce(&mut serde_json::Value)) -> &mut Self {
         let text = self.read_state_file().ok_or("there is no state to edit; apply first");
-        let mut state = serde_json::from_str(&text.or_panic()).or_panic();
-        edit(&mut state);
-        self.set_raw_state(format!("{state:#}"))
+        let text = text.or_panic();
+        let before: Json = serde_json::from_str(&text).or_panic();
+        let mut after = before.clone();
+        edit(&mut after);
+        let exact = Value::from_plain_json(&text).or_panic();
+        self.set_raw_state(with_all_digits(&exact, &before, &after).to_plain_json().or_panic())
     }
 
     /// Deletes the state and leaves the objects, so that nothing is destroyed at the end.
@@ -98,6 +102,27 @@ impl Workspace {
     }
 }
 
+/// `after`, with each part that is still as in `before` taken from `exact`, which that was read from.
+fn with_all_digits(exact: &Value, before: &Json, after: &Json) -> Value {
+    match after {
+        _ if before == after => exact.clone(),
+        Json::Object(entries) => {
+            let entry = |(key, after): (&String, &Json)| {
+                (key.clone(), with_all_digits(field(exact, key), &before[key], after))
+            };
+            Value::Object(entries.iter().map(entry).collect())
+        }
+        Json::Array(items) => {
+            let item = |(index, after): (usize, &Json)| {
+                let exact = exact.as_slice().and_then(|items| items.get(index));
+                with_all_digits(exact.unwrap_or(&Value::Null), &before[index], after)
+            };
+            Value::Tuple(items.iter().enumerate().map(item).collect())
+        }
+        scalar => Value::from_plain_json(&scalar.to_string()).or_panic(),
+    }
+}
+
 fn field<'a>(object: &'a Value, name: &str) -> &'a Value {
     static ABSENT: Value = Value::Null;
     object.as_map().and_then(|map| map.get(name)).unwrap_or(&ABSENT)
@@ -127,4 +152,19 @@ fn resource_address(resource: &Value) -> String {
     let part = |name| field(resource, name).as_str();
     let parts = [part("module"), part("mode").filter(|&m| m == "data"), part("type"), part("name")];
     parts.into_iter().flatten().collect::<Vec<_>>().join(".")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_keeps_the_digits_of_other_numbers() {
+        let text = r#"{"a":[0.50000000000000000001,1],"b":2}"#;
+        let before = serde_json::from_str(text).unwrap();
+        let after = serde_json::json!({"a": [0.5, 3, null], "c": {"d": true}});
+        let edited = with_all_digits(&Value::from_plain_json(text).unwrap(), &before, &after);
+        let expected = r#"{"a":[0.50000000000000000001,3,null],"c":{"d":true}}"#;
+        assert_eq!(edited.to_plain_json().unwrap(), expected);
+    }
 }

@@ -12,6 +12,8 @@ mod custom_text;
 mod faults;
 mod least_config;
 mod siblings;
+#[cfg(test)]
+mod tests;
 mod validator;
 mod values;
 

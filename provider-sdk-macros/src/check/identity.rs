@@ -15,7 +15,7 @@ pub(super) fn check_identity(item: &Item, errors: &Errors) {
         for field in &item.fields {
             errors.add_at(&field.words.identity, "the struct's `identity = ...` is the whole identity: remove this word, and write `replace` or `stable` if you mean that");
         }
-    } else if !item.fields.iter().any(|field| field.words.identity.is_given()) {
+    } else if !item.has_flattened() && !item.fields.iter().any(|f| f.words.identity.is_given()) {
         let about_identity: [&dyn AnyWord; 3] =
             [&words.import_id, &words.identity_version, &words.mutable_identity];
         for word in about_identity {
@@ -38,8 +38,9 @@ fn check_pattern(item: &Item, pattern: &str, span: Span, errors: &Errors) {
             .add(span, "write each part of the identity in braces, as in \"{region}/{name}\"");
     };
     for (place, (name, after)) in parts.iter().enumerate() {
-        let is_part =
-            item.position(name).is_some_and(|index| item.fields[index].words.identity.is_given());
+        // A constant assertion looks for any other name among the flattened fields.
+        let is_part = (item.position(name))
+            .map_or(item.has_flattened(), |index| item.fields[index].words.identity.is_given());
         if !is_part && !item.words.identity.is_given() {
             errors.add(
                 span,

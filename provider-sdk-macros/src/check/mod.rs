@@ -13,6 +13,7 @@ use self::identity::check_identity;
 use self::mapping::check_mapping;
 use self::names::check_name;
 use self::shared::share_words;
+pub(crate) use self::siblings::no_such_field;
 use self::siblings::{Nameable, check_siblings};
 use self::timeouts::check_timeouts;
 use self::type_words::check_type_words;

@@ -54,7 +54,8 @@ fn shared_words(item: &Item, errors: &Errors) -> Vec<Ident> {
 
 /// Whether a field's own words say if the user or the server sets it.
 fn says_who_sets(w: &FieldWords) -> bool {
-    let words: [&dyn AnyWord; 9] = [
+    let words: [&dyn AnyWord; 10] = [
+        &w.flatten,
         &w.optional,
         &w.computed,
         &w.default,

@@ -7,7 +7,7 @@ use crate::errors::Errors;
 use crate::names::closest;
 use crate::parse::{Field, Item, Word};
 
-pub(super) fn no_such_field<'a>(
+pub(crate) fn no_such_field<'a>(
     name: &str,
     kind: &str,
     fields: impl Iterator<Item = &'a Field>,
@@ -38,6 +38,8 @@ pub(super) fn check_siblings(
         for (place, ident) in names.iter().enumerate() {
             let name = ident.unraw().to_string();
             let problem = match item.position(&name).map(|index| (index, &item.fields[index])) {
+                // A constant assertion looks for it among the flattened fields.
+                None if item.has_flattened() => continue,
                 None => no_such_field(&name, "field", item.fields.iter()),
                 Some((index, _)) if Some(index) == own => {
                     format!("`{}` cannot name its own field: name another", word.name)
@@ -45,9 +47,12 @@ pub(super) fn check_siblings(
                 Some(_) if names[..place].contains(ident) => {
                     format!("`{name}` is named twice: remove one")
                 }
-                Some((_, field)) if field.words.flatten.is_given() => format!(
-                    "`{name}` is flattened, so it is no attribute: put this rule in its struct"
-                ),
+                Some((_, Field { words, .. }))
+                    if words.flatten.is_given()
+                        && (nameable == Nameable::SetByUser || words.computed.is_given()) =>
+                {
+                    format!("`{name}` is flattened, so it is no attribute: name a field inside it")
+                }
                 Some((_, field))
                     if field.words.is_computed_only() && nameable == Nameable::SetByUser =>
                 {

@@ -117,7 +117,9 @@ pub(super) fn problems(
 
 fn conflict(word: &dyn AnyWord, words: &FieldWords, on_type: &TypeWords) -> Option<String> {
     let name = word.name();
-    if words.flatten.is_given() && !word.is_among(&[&words.flatten, &words.api, &words.attr]) {
+    let suits_flatten =
+        word.is_among(&[&words.flatten, &words.identity, &words.computed, &words.api, &words.attr]);
+    if words.flatten.is_given() && !suits_flatten {
         return Some(format!(
             "a flattened struct is no attribute, so `{name}` has no meaning on it: move it to the fields inside"
         ));

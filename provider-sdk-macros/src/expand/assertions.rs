@@ -7,6 +7,7 @@ use syn::ext::IdentExt;
 use syn::{Ident, LitStr};
 
 use super::table::text_default;
+use crate::check::no_such_field;
 use crate::names::pattern_parts;
 use crate::parse::{Body, Field, Item, Word};
 
@@ -53,6 +54,7 @@ fn relations(item: &Item, field: &Field, index: usize) -> Vec<TokenStream> {
         assertions.extend(siblings(item, sum, Some(index), &quote!(Number)));
     }
     assertions.extend(siblings(item, &w.prefer_write_only, None, &quote!(WriteOnly)));
+    assertions.extend(flattened_siblings(item, &w.depends_on, &quote!(__tf::None)));
     assertions
 }
 
@@ -64,7 +66,7 @@ fn siblings(
     need: &TokenStream,
 ) -> Vec<TokenStream> {
     let ident = &item.ident;
-    let mut assertions = Vec::new();
+    let mut assertions = flattened_siblings(item, word, &quote!(__tf::Some(__tf::Need::#need)));
     for given in &word.uses {
         let place = |name: &Ident| Some((item.position(&name.unraw().to_string())?, name.span()));
         let named = given.value.iter().filter_map(place);
@@ -80,11 +82,33 @@ fn siblings(
     assertions
 }
 
+/// Asserts that a flattened struct has each name of `word` that this struct lacks.
+fn flattened_siblings(
+    item: &Item,
+    word: &Word<Vec<Ident>>,
+    need: &TokenStream,
+) -> Vec<TokenStream> {
+    let model = &item.ident;
+    let assert = |ident: &Ident| {
+        let name = ident.unraw().to_string();
+        if !item.has_flattened() || item.position(&name).is_some() {
+            return None;
+        }
+        let unknown = no_such_field(&name, "field", item.fields.iter());
+        let problem =
+            quote!(__tf::flattened_sibling_problem(#model::__TF_SCHEMA, #name, #need, #unknown));
+        Some(assertion(ident.span(), &problem))
+    };
+    word.values().flatten().filter_map(assert).collect()
+}
+
 fn import_id(item: &Item, text: &LitStr) -> Option<TokenStream> {
     let pattern = super::root::import_id(item, text)?;
     let names: Vec<&str> = pattern_parts(&pattern)?.into_iter().map(|(name, _)| name).collect();
-    let is_part =
-        |name: &&str| item.fields.iter().any(|f| f.name == *name && f.words.identity.is_given());
+    let is_part = |name: &&str| {
+        let field = item.fields.iter().find(|field| field.name == *name);
+        field.map_or(item.has_flattened(), |field| field.words.identity.is_given())
+    };
     let is_checked =
         !names.is_empty() && (item.words.identity.is_given() || names.iter().all(is_part));
     let ident = &item.ident;

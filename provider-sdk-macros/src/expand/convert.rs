@@ -76,5 +76,5 @@ pub(super) fn write_object<'a>(
         return object;
     }
     let flattened = flattened.iter().map(value);
-    quote!(__tf::merge_objects(&mut [#object, #(#flattened),*]))
+    quote!(__tf::merge_objects(&mut [#(#flattened,)* #object]))
 }

@@ -5,6 +5,7 @@ mod convert;
 mod custom;
 mod enums;
 mod function;
+mod identity;
 mod mapping;
 mod paths;
 mod root;
@@ -16,7 +17,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 pub(crate) use self::function::function;
-use crate::parse::{Body, Item};
+use crate::parse::{Body, Item, Role};
 
 pub(crate) fn item(item: &Item) -> TokenStream {
     let (beside, hidden) = match &item.body {
@@ -27,6 +28,12 @@ pub(crate) fn item(item: &Item) -> TokenStream {
     };
     let hidden = in_anonymous_const(item, &hidden);
     quote!(#beside #hidden)
+}
+
+/// Whether `identity` on a field implies `replace` or `stable`.
+fn identity_is_fixed(item: &Item) -> bool {
+    let words = &item.words;
+    item.role == Role::Resource && !words.mutable_identity.is_given() && !words.identity.is_given()
 }
 
 /// The path of the support module, for code outside the anonymous const.

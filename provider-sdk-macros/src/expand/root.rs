@@ -4,9 +4,8 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::LitStr;
 
-use super::convert::{read, read_struct, write_object};
-use super::twins::Twin;
-use crate::parse::{Field, Item, Role};
+use super::identity::{self, Identity};
+use crate::parse::{Item, Role};
 
 /// The items beside the struct, and those in the anonymous const.
 pub(super) fn expand(item: &Item) -> (TokenStream, TokenStream) {
@@ -14,7 +13,10 @@ pub(super) fn expand(item: &Item) -> (TokenStream, TokenStream) {
     let concept = format_ident!("{}", format!("{:?}", item.role));
     let hidden = match item.role {
         Role::Resource => return resource(item),
-        Role::Object => quote!(),
+        Role::Object => {
+            let Identity { beside, hidden, .. } = identity::expand(item);
+            return (beside, hidden);
+        }
         Role::Identity => quote!(#[automatically_derived] impl __tf::Identity for #ident {}),
         _ => {
             let name = name_constant(item);
@@ -56,29 +58,21 @@ pub(super) fn import_id(item: &Item, text: &LitStr) -> Option<String> {
 fn resource(item: &Item) -> (TokenStream, TokenStream) {
     let Item { ident, words, .. } = item;
     let name = type_name(item);
-    let twin = Twin::new(item, "Identity", |Field { ty, words, .. }| {
-        words.identity.is_given().then(|| quote!(#ty))
-    });
-    let (mut beside, mut traits, mut own_identity) = (quote!(), quote!(), quote!(__tf::None));
-    let (identity, read, write) = if let Some(ty) = words.identity.value() {
-        own_identity = quote!(__tf::Some(<#ty as __tf::Identity>::PARTS));
-        let identity = quote!(<#ty as __tf::Identity>);
-        (quote!(#ty), quote!(#identity::read(__value)), quote!(#identity::write(__identity)))
-    } else if twin.fields().next().is_some() {
-        beside = twin.definition(item, &format!("What names one `{ident}`."));
-        traits = twin.common_traits(item);
-        let identity = &twin.ident;
-        let write = write_object(twin.fields(), |field| quote!(&__identity.#field));
-        (quote!(#identity), read_struct(&quote!(#identity), twin.fields(), read), write)
-    } else {
-        (quote!(()), quote!(__tf::Ok(())), quote!(__tf::Value::Null))
-    };
+    let Identity { beside, hidden, ty: of_fields } = identity::expand(item);
+    let mut own_identity = quote!(__tf::None);
+    let mut identity = of_fields;
+    let mut conversions = quote!(<#identity as __tf::IdentityValue>);
+    if let Some(ty) = words.identity.value() {
+        identity = quote!(#ty);
+        conversions = quote!(<#ty as __tf::Identity>);
+        own_identity = quote!(__tf::Some(#conversions::PARTS));
+    }
     let [version, identity_version] =
         [&words.version, &words.identity_version].map(|word| word.value().unwrap_or(&0));
     let mutable_identity = words.mutable_identity.is_given();
     let import_ids = words.import_id.values().filter_map(|text| import_id(item, text));
     let hidden = quote! {
-        #traits
+        #hidden
 
         #[automatically_derived]
         impl __tf::Resource for #ident {
@@ -93,12 +87,12 @@ fn resource(item: &Item) -> (TokenStream, TokenStream) {
 
             #[inline]
             fn identity_from_value(__value: &__tf::Value) -> __tf::Result<#identity> {
-                #read
+                #conversions::read(__value)
             }
 
             #[inline]
             fn identity_to_tree(__identity: &#identity) -> __tf::Value {
-                #write
+                #conversions::write(__identity)
             }
         }
     };

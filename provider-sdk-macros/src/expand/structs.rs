@@ -18,7 +18,10 @@ pub(super) fn expand(item: &Item) -> (TokenStream, TokenStream) {
     let paths = item.fields.iter().map(typed_path);
     let shape = type_shape(item, &quote!(__tf::object_shape(Self::__TF_SCHEMA)));
     let read = read_struct(&quote!(Self), item.fields.iter(), read);
-    let write = write_object(item.fields.iter(), |ident| quote!(&self.#ident));
+    let mut write = write_object(item.fields.iter(), |ident| quote!(&self.#ident));
+    if item.fields.iter().any(|f| f.words.flatten.is_given() && f.words.computed.is_given()) {
+        write = quote!(__tf::trimmed(Self::__TF_SCHEMA, #write));
+    }
     let hidden = quote! {
         #[automatically_derived]
         impl #ident {

@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, ExprLit, Ident, Lit, LitStr};
 
 use super::convert::{gated, is_at_most_one};
-use super::{at, paths};
+use super::{at, identity_is_fixed, paths};
 use crate::parse::{Body, Field, Item, Role, Use, Word, in_written_order};
 
 /// `__TF_FIELDS`, the fields as declared, and `__TF_SCHEMA`. They are associated constants, so that
@@ -17,9 +17,10 @@ pub(super) fn constants(item: &Item) -> TokenStream {
     let fields = item.fields.iter().map(|field| entry(item, field)).chain(timeouts(item));
     let mut parts = parts(item);
     let mut flat = quote!(Self::__TF_FIELDS);
-    if item.fields.iter().any(|field| field.words.flatten.is_given()) {
+    if item.has_flattened() {
         parts.push(quote!(unflattened: #flat));
-        flat = quote!(&__tf::flatten::<{ __tf::flat_len(#ident::__TF_FIELDS) }>(#flat));
+        let is_fixed = identity_is_fixed(item);
+        flat = quote!(&__tf::flatten::<{ __tf::flat_len(#ident::__TF_FIELDS) }>(#flat, #is_fixed));
     }
     quote! {
         const __TF_FIELDS: &'static [__tf::Field] = &[#(#fields),*];
@@ -69,10 +70,33 @@ fn deprecation(deprecated: &Word<Option<LitStr>>) -> Option<TokenStream> {
     Some(quote!(deprecated: __tf::Some(#advice)))
 }
 
-/// The Terraform names of these fields.
-fn names<'a>(item: &'a Item, fields: &[Ident]) -> Vec<&'a String> {
-    let positions = fields.iter().filter_map(|name| item.position(&name.unraw().to_string()));
-    positions.map(|index| &item.fields[index].name).collect()
+/// The Terraform names of these fields. One of a flattened struct is written by that name already.
+fn names(item: &Item, fields: &[Ident]) -> Vec<String> {
+    let name = |ident: &Ident| {
+        let written = ident.unraw().to_string();
+        match item.position(&written) {
+            Some(index) => Some(item.fields[index].name.clone()),
+            None => item.has_flattened().then_some(written),
+        }
+    };
+    fields.iter().filter_map(name).collect()
+}
+
+/// `depends_on`, where a flattened struct stands for all its fields.
+fn dependencies(item: &Item, causes: &[Ident]) -> Option<TokenStream> {
+    if !item.has_flattened() {
+        return list("depends_on", &names(item, causes));
+    }
+    let fields = causes.iter().zip(names(item, causes)).map(|(cause, name)| {
+        match item.fields.iter().find(|field| field.ident == *cause) {
+            Some(Field { ty, words, .. }) if words.flatten.is_given() => {
+                quote!(__tf::named(#name, __tf::Some(<#ty as __tf::Model>::SHAPE)))
+            }
+            _ => quote!(__tf::named(#name, __tf::None)),
+        }
+    });
+    let fields = quote!(&[#(#fields),*]);
+    Some(quote!(depends_on: &__tf::flat_names::<{ __tf::flat_len(#fields) }>(#fields)))
 }
 
 /// Each use of `words`, as a variant of the enum `kind` with the fields that it names.
@@ -121,7 +145,7 @@ fn flags(item: &Item, field: &Field) -> Vec<Ident> {
         given.extend([&w.unreturned, &w.create_only, &w.extendable]);
     }
     given.retain(|word| word.is_given());
-    if w.identity.is_given() && !item.words.mutable_identity.is_given() {
+    if w.identity.is_given() && !w.flatten.is_given() && identity_is_fixed(item) {
         given.push(if w.is_computed_only() { &w.stable } else { &w.replace });
     }
     let mut flags: Vec<_> =
@@ -163,7 +187,7 @@ fn extras(item: &Item, field: &Field) -> Vec<TokenStream> {
         ))
     }));
     if let Some(causes) = words.depends_on.value() {
-        extras.extend(list("depends_on", &names(item, causes)));
+        extras.extend(dependencies(item, causes));
     }
     extras.extend(list("relations", &rules(item, words.relations(), &quote!(__tf::Relation))));
 

@@ -112,6 +112,10 @@ fn named_fields(fields: &Fields, role: Role, errors: &Errors) -> Vec<Field> {
 }
 
 impl Item {
+    pub(crate) fn has_flattened(&self) -> bool {
+        self.fields.iter().any(|field| field.words.flatten.is_given())
+    }
+
     pub(crate) fn from_derive(input: &DeriveInput, role: Role, errors: &Errors) -> Option<Self> {
         let words = WordReader::new(ON_TYPE, role, errors).read_attributes(&input.attrs);
         let mut item = Self {

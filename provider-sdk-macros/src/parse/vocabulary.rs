@@ -137,7 +137,7 @@ vocabulary! {
         default_from => Expression, CONNECTED;
         computed => Flag, COMPUTING;
         env => Text, &[Provider, Object];
-        identity => Flag, &[Resource];
+        identity => Flag, &[Resource, Object];
         replace | stable => Flag, PLANNED;
         replace_if => Expression, PLANNED;
         plan => Expression, PLANNED, repeats;

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::Model;
 use super::traits::mismatch;
 use crate::schema::tables::{Extras, Group, field};
-use crate::schema::{Contents, Field, Shape};
+use crate::schema::{Contents, Field, Schema, Shape};
 use crate::value::{Error, NULL, Result, Value};
 
 pub fn expect_object(value: &Value) -> Result<()> {
@@ -77,12 +77,18 @@ pub fn object_value(names: &[&'static str], values: &mut [Value]) -> Value {
 }
 
 /// One object with the attributes of all: a struct's own, and those of each that it flattens.
+/// Of two with one name, the last wins.
 pub fn merge_objects(objects: &mut [Value]) -> Value {
     let attributes = objects.iter_mut().filter_map(|object| match std::mem::take(object) {
         Value::Object(attributes) => Some(attributes),
         _ => None,
     });
     Value::Object(attributes.flatten().collect())
+}
+
+/// `object` without what `flatten, computed` left out of `schema`.
+pub fn trimmed(schema: &Schema, object: Value) -> Value {
+    schema.trimmed(object)
 }
 
 /// The position of the one attribute that is set.

@@ -19,6 +19,7 @@ mod contents;
 mod default;
 mod describe;
 mod field;
+mod flatten;
 mod import_id;
 mod lookup;
 mod mapping;
@@ -46,14 +47,15 @@ pub(crate) mod tables {
     pub use super::field::{
         Check, Descent, Extras, Hook, HookFuture, NO_EXTRAS, Relation, Visit, Words, field,
     };
+    pub use super::flatten::{flat_len, flat_names, flatten, has_identity, named};
     pub use super::mapping::{
         FieldMapping, Form, Place, Sending, Tagging, TypeMapping, has_members, with_mapping,
     };
-    pub use super::object::{Group, Parts, flat_len, flatten, schema};
+    pub use super::object::{Group, Parts, schema};
     pub use super::resource::{ResourceParts, TypeName, resource};
     pub use super::rules::{
-        Need, Root, field_problem, import_id_problem, repr_problem, result_problem,
-        sibling_problem, text_default_problem, variant_problem,
+        Need, Root, field_problem, flattened_sibling_problem, import_id_problem, repr_problem,
+        result_problem, sibling_problem, text_default_problem, variant_problem,
     };
     pub use super::shape::{
         Meaning, at_most_one, object_shape, sensitive, unordered, variant_shape, with_meaning,

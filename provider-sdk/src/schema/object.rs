@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use super::field::{Check, Extras, Words, field};
+use super::field::{Check, Words};
 use super::{Contents, Field, Kind, Shape};
 use crate::value::{Path, Type, Value};
 
@@ -82,40 +82,6 @@ pub const fn schema(fields: &'static [Field], parts: Parts) -> Schema {
     }
 }
 
-/// The fields that `field` contributes to its schema.
-pub(super) const fn spread(field: &Field) -> &[Field] {
-    match field.shape.kind {
-        Kind::Object(schema) if field.is(Words::FLATTEN) => schema.fields,
-        _ => std::slice::from_ref(field),
-    }
-}
-
-/// The length of [`flatten`]'s result.
-pub const fn flat_len(mut declared: &[Field]) -> usize {
-    let mut len = 0;
-    while let [field, tail @ ..] = declared {
-        len += spread(field).len();
-        declared = tail;
-    }
-    len
-}
-
-/// Spreads flattened structs out among their siblings.
-pub const fn flatten<const N: usize>(mut declared: &[Field]) -> [Field; N] {
-    let mut flat = [field("", "", &Shape::BOOL, 0, &Extras::NONE); N];
-    let mut len = 0;
-    while let [field, tail @ ..] = declared {
-        let mut rest = spread(field);
-        while let [field, tail @ ..] = rest {
-            flat[len] = *field;
-            len += 1;
-            rest = tail;
-        }
-        declared = tail;
-    }
-    flat
-}
-
 impl Schema {
     /// The object type of the values.
     pub fn value_type(&self) -> Type {
@@ -140,11 +106,11 @@ impl Schema {
         Value::Object(self.fields.iter().map(|field| (field.name, value(field))).collect())
     }
 
-    /// Visits this schema's parts, and those of each struct that it flattens.
+    /// Visits this schema's parts, and those of each struct that it flattens and the user sets.
     pub(crate) fn for_each_parts(&self, visit: &mut dyn FnMut(&Parts)) {
         visit(&self.parts);
-        for field in self.parts.unflattened.iter().filter(|field| field.is(Words::FLATTEN)) {
-            if let Kind::Object(schema) = field.shape.kind {
+        for field in self.parts.unflattened.iter().filter(|field| !field.is_computed()) {
+            if let Some(schema) = field.flattened() {
                 schema.for_each_parts(visit);
             }
         }

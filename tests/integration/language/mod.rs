@@ -2,6 +2,7 @@
 
 mod conversion;
 mod data_sources;
+mod flattened;
 mod marks;
 mod meanings;
 mod models;

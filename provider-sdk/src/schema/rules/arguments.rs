@@ -3,7 +3,7 @@
 use super::Problem;
 use super::names::{all_exist, contains};
 use crate::schema::field::Words;
-use crate::schema::{Field, Kind, ResourceSchema};
+use crate::schema::{Field, Kind, ResourceSchema, Schema};
 
 /// What a word needs of a field that it names or stands on.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +23,28 @@ pub const fn sibling_problem(field: &Field, need: Need) -> Problem {
             "`prefer_write_only` must name a `WriteOnly` field",
     }
     None
+}
+
+/// The same for a name that only a flattened struct can have. `unknown` is the message if none has.
+pub const fn flattened_sibling_problem(
+    schema: &Schema,
+    name: &str,
+    need: Option<Need>,
+    unknown: &'static str,
+) -> Problem {
+    let mut rest = schema.fields;
+    while let [field, tail @ ..] = rest {
+        if contains(&[name], field.name) {
+            let Some(need) = need else { return None };
+            first! {
+                field.is_computed_only() =>
+                    "the user cannot set this field, which is only `computed`: name another",
+            }
+            return sibling_problem(field, need);
+        }
+        rest = tail;
+    }
+    Some(unknown)
 }
 
 /// What is wrong with a string literal as the default of this field.
@@ -49,6 +71,8 @@ pub const fn import_id_problem(resource: &ResourceSchema, names: &[&str]) -> Pro
     while let [field, tail @ ..] = rest {
         let is_named = contains(names, field.name);
         first! {
+            is_named && own.is_none() && !field.is(Words::IDENTITY) =>
+                "this pattern names a field that is no part of the identity: mark it `#[tf(identity)]`",
             is_named && !field.shape.is_scalar() =>
                 "an import ID cannot spell a list: write `import` for this resource instead",
             !is_named && (own.is_some() || field.is(Words::IDENTITY)) && !field.is_optional_for_import()

@@ -7,7 +7,7 @@ use self::api::api_problem;
 pub(crate) use self::names::has_name;
 use self::names::is_reserved;
 use super::field::Words;
-use super::object::spread;
+use super::flatten::{flat_field, spread};
 use super::{Contents, Field, Kind, Shape};
 
 /// What a schema is the schema of.
@@ -39,7 +39,9 @@ mod arguments;
 mod by_hand;
 mod names;
 
-pub use arguments::{Need, import_id_problem, sibling_problem, text_default_problem};
+pub use arguments::{
+    Need, flattened_sibling_problem, import_id_problem, sibling_problem, text_default_problem,
+};
 pub(crate) use by_hand::problems;
 
 /// What is wrong with `declared[index]`, and how to fix it.
@@ -65,11 +67,16 @@ pub const fn field_problem(declared: &[Field], index: usize, root: Root) -> Prob
     if let Some(problem) = type_problem(shape) {
         return Some(problem);
     }
-    if field.is(Words::FLATTEN) {
-        if let Some(problem) = flatten_problem(declared, index, root) {
-            return Some(problem);
-        }
-    } else if !matches!(root, Root::Function)
+    if field.is(Words::FLATTEN)
+        && let Some(problem) = flatten_problem(declared, index, root)
+    {
+        return Some(problem);
+    }
+    if shows_a_resource(field, root) {
+        return api_problem(field);
+    }
+    if !field.is(Words::FLATTEN)
+        && !matches!(root, Root::Function)
         && let Some(problem) = syntax_problem(field)
     {
         return Some(problem);
@@ -81,6 +88,17 @@ pub const fn field_problem(declared: &[Field], index: usize, root: Root) -> Prob
         return Some(problem);
     }
     root_problem(field, root)
+}
+
+/// Whether a result holds what only a resource's struct can. Its blocks are then shown as
+/// attributes, and its write-only values as null.
+const fn shows_a_resource(field: &Field, root: Root) -> bool {
+    let is_result = matches!(root, Root::DataSource | Root::Ephemeral)
+        && field.is_computed_only()
+        && !field.is(Words::KEEP_FLAGS)
+        && !field.shape.write_only;
+    let has_block = matches!(field.shape.nested(), Some(schema) if schema.has_block);
+    is_result && (has_block || field.shape.has(Contents::WRITE_ONLY))
 }
 
 const fn type_problem(shape: &Shape) -> Problem {
@@ -109,11 +127,20 @@ const fn flatten_problem(declared: &[Field], index: usize, root: Root) -> Proble
         !matches!(field.shape.kind, Kind::Object(_)) || field.shape.nullable || field.shape.write_only =>
             "`flatten` needs a struct with `#[derive(Object)]`, not inside an `Option` or a collection",
     }
-    let mut inner = spread(field);
-    while let [child, tail @ ..] = inner {
+    let mut children = spread(field);
+    while let [child, tail @ ..] = children {
+        children = tail;
+        let Some(child) = flat_field(declared, field, child) else { continue };
+        let is_identity = field.is(Words::IDENTITY) && child.is(Words::IDENTITY);
+        let is_exact = !child.shape.write_only
+            && !child.shape.unordered
+            && !child.is_null_when_empty()
+            && !child.contents().has(Contents::KEPT);
         first! {
-            is_reserved(child, root) =>
+            is_reserved(&child, root) =>
                 "this struct has a field whose name Terraform reserves here: give that field `#[tf(rename = \"...\")]`",
+            is_identity && !(is_identity_type(child.shape) && is_exact && !child.is_sensitive()) =>
+                "this struct has a field that cannot be part of an identity: mark the fields that are with `#[tf(identity)]`",
         }
         let mut other = 0;
         while other < declared.len() {
@@ -125,7 +152,6 @@ const fn flatten_problem(declared: &[Field], index: usize, root: Root) -> Proble
             }
             other += 1;
         }
-        inner = tail;
     }
     None
 }
@@ -180,7 +206,7 @@ const fn word_problem(field: &Field) -> Problem {
             "a `WriteOnly` value has no prior value to compare with: put this word on a version field beside it",
         has_default && shape.has(Contents::COMPUTED) =>
             "a default cannot supply the computed fields inside this type: use `optional, computed`, or give those fields defaults",
-        field.is(Words::IDENTITY) && !is_identity_type(shape) => IDENTITY_TYPE,
+        field.is(Words::IDENTITY) && !field.is(Words::FLATTEN) && !is_identity_type(shape) => IDENTITY_TYPE,
         field.is(Words::IDENTITY) && shape.sensitive => IDENTITY_IS_SHOWN,
         field.extras.env.is_some() && !shape.is_scalar() =>
             "`env` needs a string, a number or a bool: change the type, or read the variable in `configure`",

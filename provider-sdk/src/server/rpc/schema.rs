@@ -229,7 +229,7 @@ pub(super) fn attribute(parent: &Schema, field: &Field, flags: Flags) -> pb::sch
             || field.is_computed()
             || flags.shows_defaults && field.extras.default.is_some(),
         sensitive: flags.sensitive || field.is_sensitive(),
-        write_only: inner_flags.write_only,
+        write_only: inner_flags.write_only && is_set_by_user,
         deprecated: field.deprecation().is_some(),
         deprecation_message: field.deprecation().unwrap_or_default().into(),
     }

@@ -60,4 +60,26 @@ struct Own {
     name: String,
 }
 
+#[derive(Object)]
+struct Labelled {
+    labels: std::collections::BTreeMap<String, String>,
+    #[tf(computed)]
+    serial: u8,
+}
+
+#[derive(Resource)]
+struct WithFlattened {
+    #[tf(flatten, identity)]
+    labelled: Labelled, //~
+    #[tf(requires(serial))] //~
+    a: Option<u8>,
+}
+
+#[derive(Resource)]
+#[tf(import_id = "{serial}")] //~
+struct WithoutIdentity {
+    #[tf(flatten)]
+    labelled: Labelled,
+}
+
 fn main() {}

@@ -110,6 +110,9 @@ fn both_refuse_the_same_words() {
             // The rules on types exist once: the macros leave them to the runtime's function.
             let roles =
                 ROLES.iter().filter(|(_, root)| field_problem(&[field], 0, *root).is_none());
+            // An object's `identity` counts once it is flattened, which no builder can do.
+            let roles =
+                roles.filter(|(role, _)| *role != Role::Object || !words.contains(&"identity"));
             for (role, _) in roles {
                 let is_idle = IDLE.iter().any(|(only_in, idle)| {
                     only_in.is_none_or(|only_in| only_in == *role)

@@ -193,7 +193,14 @@ impl Workspace {
         self.plugins.share(&self.inputs.environment);
 
         if self.driver.is_none() {
-            self.driver = Some(self.plugins.driver(cli.clone(), &self.dir())?);
+            let mut driver = self.plugins.driver(cli.clone(), &self.dir())?;
+            for mirror in &self.mirrors {
+                driver.mirror(mirror);
+            }
+            if self.allows_registries {
+                driver.allow_registries();
+            }
+            self.driver = Some(driver);
             self.prepared = false;
             // What `init` chose for the former CLI and providers would hold the new ones back.
             let _ = fs::remove_dir_all(self.dir().join(".terraform"));

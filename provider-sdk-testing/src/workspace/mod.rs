@@ -44,6 +44,8 @@ pub struct Workspace {
     /// `None` until it is set or needed, so that no CLI is installed in vain.
     cli: Option<Cli>,
     plugins: Plugins,
+    mirrors: Vec<PathBuf>,
+    allows_registries: bool,
     /// `None` after the CLI or a provider has changed.
     driver: Option<Driver>,
     inputs: Inputs,
@@ -105,6 +107,8 @@ impl Workspace {
             root,
             cli: None,
             plugins: Plugins::default(),
+            mirrors: Vec::new(),
+            allows_registries: false,
             driver: None,
             inputs: Inputs::default(),
             applied: None,
@@ -126,6 +130,20 @@ impl Workspace {
     #[track_caller]
     pub fn provider(&mut self, provider: impl Into<Plugin>) -> &mut Self {
         self.plugins.insert(provider.into());
+        self.driver = None;
+        self
+    }
+
+    /// Lets `init` install the configuration's other providers from a filesystem mirror.
+    pub fn mirror(&mut self, dir: impl Into<PathBuf>) -> &mut Self {
+        self.mirrors.push(dir.into());
+        self.driver = None;
+        self
+    }
+
+    /// Lets `init` download the configuration's other providers from their registries.
+    pub fn allow_registries(&mut self) -> &mut Self {
+        self.allows_registries = true;
         self.driver = None;
         self
     }

@@ -182,11 +182,22 @@ impl Plugins {
         };
         let answer = self.0.values().find_map(|plugin| match &plugin.kind {
             Kind::InProcess(server, _) => server.respell(&question),
-            Kind::Binary(path) => ask_to_respell(path, &question),
+            Kind::Binary(path) => ask(path, "--respell", &question),
             Kind::Released { .. } => None,
         });
         let respelt = answer.and_then(|json| Value::from_plain_json(&json).ok());
         respelt.map_or_else(|| value.clone(), |respelt| value.with_value(respelt))
+    }
+
+    /// The source address of each provider under test, with its `--describe` if it has one.
+    #[expect(dead_code)]
+    pub(super) fn descriptions(&self) -> Vec<(&str, Option<String>)> {
+        let described = self.0.values().filter_map(|Plugin { source, kind, .. }| match kind {
+            Kind::InProcess(server, _) => Some((&**source, server.description())),
+            Kind::Binary(path) => Some((&**source, ask(path, "--describe", ""))),
+            Kind::Released { .. } => None,
+        });
+        described.collect()
     }
 
     pub(super) fn take_log(&self) -> String {
@@ -198,12 +209,12 @@ impl Plugins {
     }
 }
 
-fn ask_to_respell(binary: &Path, question: &str) -> Option<String> {
+fn ask(binary: &Path, flag: &str, question: &str) -> Option<String> {
     let mut input = tempfile::tempfile().ok()?;
     input.write_all(question.as_bytes()).and_then(|()| input.rewind()).ok()?;
     let mut command = Command::new(std::path::absolute(binary).ok()?);
     // With the cookie, a provider that ignores the flag would serve for ever.
-    command.arg("--respell").env_remove("TF_PLUGIN_MAGIC_COOKIE").stdin(input);
+    command.arg(flag).env_remove("TF_PLUGIN_MAGIC_COOKIE").stdin(input);
     let output = command.output().ok().filter(|output| output.status.success())?;
     String::from_utf8(output.stdout).ok()
 }

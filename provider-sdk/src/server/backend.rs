@@ -30,6 +30,11 @@ pub(crate) trait Backend: Send + Sync + 'static {
     /// Starts a session with an unconfigured instance of the provider.
     fn session(&self) -> Arc<dyn Session>;
 
+    /// What the binary prints for `--describe`.
+    fn description(&self) -> Option<String> {
+        None
+    }
+
     /// The answer to [`DebugServer::respell`](super::DebugServer::respell).
     fn respell(&self, _question: &str) -> Option<String> {
         None

@@ -46,6 +46,10 @@ impl Backend for RegistryBackend {
         }
     }
 
+    fn description(&self) -> Option<String> {
+        Some(self.describe())
+    }
+
     fn respell(&self, question: &str) -> Option<String> {
         self.registry.respell(question).ok()
     }

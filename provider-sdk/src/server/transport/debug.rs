@@ -73,6 +73,12 @@ impl DebugServer {
         self.log.take()
     }
 
+    /// For the testing kit: what the provider's binary prints for `--describe`.
+    #[doc(hidden)]
+    pub fn description(&self) -> Option<String> {
+        self.backend.upgrade()?.description()
+    }
+
     /// For the testing kit: one state of a resource in the spelling of another. A binary answers
     /// the same question on its standard input, with the argument `--respell`.
     #[doc(hidden)]

@@ -2,7 +2,7 @@
 
 use std::env;
 
-const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+use provider_sdk_proto::COOKIE;
 
 /// Whether Terraform launched this process.
 pub(super) fn has_cookie() -> bool {

@@ -10,6 +10,7 @@ use hyper::client::conn::http2::{self, SendRequest};
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use p521::ecdsa::signature::Signer as _;
 use provider_sdk_proto::BytesCodec;
+use provider_sdk_proto::tls::crypto_provider;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use rustls::sign::{CertifiedKey, Signer, SigningKey, SingleCertAndKey};
@@ -22,7 +23,6 @@ use tonic::body::Body;
 use tonic::{Status, Streaming};
 
 use crate::server::transport::listener::{Connection, Endpoint};
-use crate::server::transport::tls::crypto_provider;
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 

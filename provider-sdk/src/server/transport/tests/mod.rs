@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bytes::Bytes;
+use provider_sdk_proto::tls::crypto_provider;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::sign::CertifiedKey;
 use rustls::version::{TLS12, TLS13};
@@ -13,7 +14,7 @@ use tokio_stream::{once, pending};
 
 use super::grpc::GrpcService;
 use super::listener::{Endpoint, Listener};
-use super::tls::{Tls, crypto_provider};
+use super::tls::Tls;
 use super::{DebugServer, accept, launch};
 use crate::server::backend::Protocol::{V5, V6};
 use crate::server::backend::{Backend, Protocol, Reply, Session};

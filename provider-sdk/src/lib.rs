@@ -34,6 +34,8 @@ pub use provider::{
 pub use provider_sdk_macros::{
     Action, CustomType, DataSource, Ephemeral, Identity, Object, Provider, Resource, function,
 };
+#[cfg(feature = "fallback")]
+pub use server::Fallback;
 pub use server::{DebugServer, MaskedWriter, Protocol, Server, mask_secrets};
 pub use tracing;
 pub use value::{Diagnostic, Diagnostics, Dynamic, Error, Number, Result, ResultExt};

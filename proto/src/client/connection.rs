@@ -87,7 +87,11 @@ impl Connection {
     }
 
     /// On the wire, a call with one answer is a stream of one message.
-    pub(super) async fn call(&self, path: &str, request: Bytes) -> Result<Streaming<Bytes>, Status> {
+    pub(super) async fn call(
+        &self,
+        path: &str,
+        request: Bytes,
+    ) -> Result<Streaming<Bytes>, Status> {
         let path = path.parse().map_err(|_| Status::unimplemented("no such RPC"))?;
         // Refusing a large answer could lose the state of an object that now exists.
         let mut client = Grpc::with_origin(self.clone(), Uri::from_static("https://localhost"))

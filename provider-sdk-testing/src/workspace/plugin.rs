@@ -100,6 +100,15 @@ impl<C: Send + Sync + 'static> From<Server<C>> for Plugin {
             let environment = environment.lock().unwrap_or_else(PoisonError::into_inner);
             environment.get(name).cloned().unwrap_or_else(|| env::var(name).ok())
         });
+        let environment = Arc::clone(&shared);
+        let server = server.prepare_fallback(move |command| {
+            for (name, value) in &*environment.lock().unwrap_or_else(PoisonError::into_inner) {
+                match value {
+                    Some(value) => command.env(name, value),
+                    None => command.env_remove(name),
+                };
+            }
+        });
         let server = server.start().map_err(|e| format!("starting the provider: {e}")).or_panic();
         let name = server.name().to_owned();
         Self::new(&name, Kind::InProcess(server, shared))

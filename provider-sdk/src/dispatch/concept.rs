@@ -41,6 +41,11 @@ impl<H> Concept<H> {
         self.positions.take();
     }
 
+    #[cfg(feature = "fallback")]
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.get(name).is_ok()
+    }
+
     pub(super) fn get(&self, name: &str) -> Result<&Entry<H>> {
         let positions = self.positions.get_or_init(|| {
             self.entries.iter().enumerate().map(|(at, entry)| (entry.name.clone(), at)).collect()

@@ -17,12 +17,14 @@ pub(crate) struct Typed {
     pub(crate) schema: &'static Schema,
     /// Whether the compiler has not checked it, or what is returned for it.
     pub(super) is_by_hand: bool,
+    /// Whether it is part of a fallback provider's block, whose other attributes arrive too.
+    pub(crate) is_subset: bool,
     ty: OnceLock<Arc<Type>>,
 }
 
 impl Typed {
     pub(crate) fn new(schema: &'static Schema) -> Self {
-        Self { schema, is_by_hand: false, ty: OnceLock::new() }
+        Self { schema, is_by_hand: false, is_subset: false, ty: OnceLock::new() }
     }
 
     pub(crate) fn by_hand(schema: &'static Schema) -> Self {
@@ -35,7 +37,11 @@ impl Typed {
 
     /// Decodes a value, and keeps its secrets out of the call's diagnostics and logs.
     pub(super) fn decode(&self, encoded: &Encoded, call: &Call) -> Result<Value> {
-        let value = encoded.decode(self.ty(), &mut call.budget.borrow_mut())?;
+        let value = if self.is_subset && !encoded.msgpack.is_empty() {
+            Value::from_msgpack_subset(&encoded.msgpack, self.ty())?
+        } else {
+            encoded.decode(self.ty(), &mut call.budget.borrow_mut())?
+        };
         self.hide_secrets(&value, &call.context);
         Ok(value)
     }

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use bytes::Bytes;
 use tokio::sync::mpsc;
 
+use crate::value::Diagnostics;
+
 /// A major version of Terraform's plugin protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -35,6 +37,11 @@ pub(crate) trait Backend: Send + Sync + 'static {
         None
     }
 
+    /// The same with the types of a fallback provider, which has to be started for them.
+    fn whole_description(&self) -> Result<String, Diagnostics> {
+        Ok(self.description().unwrap_or_default())
+    }
+
     /// The answer to [`DebugServer::respell`](super::DebugServer::respell).
     fn respell(&self, _question: &str) -> Option<String> {
         None
@@ -56,6 +63,11 @@ pub(crate) trait Session: Send + Sync + 'static {
 
     /// Cancels the calls that are under way, as `StopProvider` does.
     fn stop(&self);
+
+    /// Ends what takes waiting for, just before a launched provider's process ends.
+    fn end(&self) -> Pin<Box<dyn Future<Output = ()> + Send + '_>> {
+        Box::pin(async {})
+    }
 }
 
 /// The encoded messages that answer an RPC.

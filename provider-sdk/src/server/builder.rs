@@ -1,10 +1,13 @@
 //! Assembles a provider and serves it.
 
 use std::marker::PhantomData;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 use std::sync::Arc;
 use std::{fmt, io};
 
+use super::backend::Backend;
+#[cfg(feature = "fallback")]
+use super::fallback::{Fallback, Pair};
 use super::rpc::RegistryBackend;
 use super::{DebugServer, Protocol, transport};
 use crate::dispatch::{Erased, Registry, Scheduler, Typed};
@@ -24,6 +27,8 @@ pub struct Server<C> {
     registry: Registry,
     address: Option<String>,
     protocols: Vec<Protocol>,
+    #[cfg(feature = "fallback")]
+    fallback: Option<Fallback>,
     client: PhantomData<fn() -> C>,
 }
 
@@ -69,7 +74,14 @@ impl<C: Send + Sync + 'static> Server<C> {
             }),
         );
         let protocols = vec![Protocol::V5, Protocol::V6];
-        Self { registry, address: None, protocols, client: PhantomData }
+        Self {
+            registry,
+            address: None,
+            protocols,
+            #[cfg(feature = "fallback")]
+            fallback: None,
+            client: PhantomData,
+        }
     }
 
     /// Adds a resource.
@@ -188,6 +200,42 @@ impl<C: Send + Sync + 'static> Server<C> {
         self
     }
 
+    /// Hands every type that this server lacks to another provider's binary, so that a provider
+    /// can move from Go to Rust one resource at a time. Needs the feature `fallback`.
+    ///
+    /// Terraform sees one provider, whose block is the fallback's. The Rust provider struct names
+    /// just the attributes that Rust reads. The binary starts only when a call needs it.
+    ///
+    /// ```no_run
+    /// use provider_sdk::{Fallback, prelude::*};
+    ///
+    /// #[derive(Provider)]
+    /// struct Acme {}
+    ///
+    /// fn main() -> ExitCode {
+    ///     Server::without_client::<Acme>().fallback(Fallback::beside("acme-go")).serve()
+    /// }
+    /// ```
+    #[cfg(feature = "fallback")]
+    pub fn fallback(mut self, fallback: Fallback) -> Self {
+        self.fallback = Some(fallback);
+        self
+    }
+
+    /// For the testing kit: changes the command of the fallback, if there is one.
+    #[doc(hidden)]
+    #[cfg_attr(not(feature = "fallback"), allow(unused_mut, unused_variables))]
+    pub fn prepare_fallback(
+        mut self,
+        prepare: impl Fn(&mut Command) + Send + Sync + 'static,
+    ) -> Self {
+        #[cfg(feature = "fallback")]
+        if let Some(fallback) = &mut self.fallback {
+            fallback.prepare = Some(Box::new(prepare));
+        }
+        self
+    }
+
     /// Sets the provider's full registry address, which logs and `-debug` show. The default is
     /// `registry.terraform.io/hashicorp/NAME`, as Terraform assumes.
     pub fn address(mut self, address: impl Into<String>) -> Self {
@@ -230,6 +278,10 @@ impl<C: Send + Sync + 'static> Server<C> {
         if self.protocols == [Protocol::V5] {
             found.extend(super::rpc::check_protocol_5(&self.registry));
         }
+        #[cfg(feature = "fallback")]
+        if let Some(fault) = self.fallback.as_ref().and_then(|f| f.fault(&self.registry.name)) {
+            found.push(crate::Diagnostic::error("Invalid fallback", fault));
+        }
         if found.is_empty() { Ok(()) } else { Err(found) }
     }
 
@@ -240,7 +292,7 @@ impl<C: Send + Sync + 'static> Server<C> {
     /// As [`check`](Self::check).
     pub fn describe(self) -> Result<String, Diagnostics> {
         self.check()?;
-        Ok(self.into_backend().describe())
+        Ok(self.into_served().description().unwrap_or_default())
     }
 
     /// Serves Terraform until it is done: all that `main` needs to do. With the argument `-debug`,
@@ -252,11 +304,13 @@ impl<C: Send + Sync + 'static> Server<C> {
         let argument = std::env::args_os().nth(1).unwrap_or_default();
         let answer = if argument == "--describe" {
             self.describe()
+        } else if argument == "--describe-pair" {
+            self.describe_pair()
         } else if argument == "--respell" {
             let question = io::read_to_string(io::stdin()).unwrap_or_default();
             self.registry.respell(&question).map_err(Diagnostics::from)
         } else {
-            return transport::serve(Arc::new(self.into_backend()));
+            return transport::serve(self.into_served());
         };
         match answer {
             Ok(json) => io::Write::write_all(&mut io::stdout(), json.as_bytes())
@@ -273,7 +327,7 @@ impl<C: Send + Sync + 'static> Server<C> {
     /// # Errors
     /// If the socket or the thread cannot be made.
     pub fn start(self) -> io::Result<DebugServer> {
-        DebugServer::start(Arc::new(self.into_backend()))
+        DebugServer::start(self.into_served())
     }
 
     /// Gives a function that starts an instance, whose RPCs run on the caller's thread.
@@ -283,6 +337,23 @@ impl<C: Send + Sync + 'static> Server<C> {
         let backend =
             RegistryBackend { scheduler: super::direct::scheduler(), ..self.into_backend() };
         move || super::direct::connect(&backend)
+    }
+
+    /// [`describe`](Self::describe) with the fallback's types too, for `cargo provider`.
+    fn describe_pair(self) -> Result<String, Diagnostics> {
+        self.check()?;
+        self.into_served().whole_description()
+    }
+
+    #[cfg_attr(not(feature = "fallback"), allow(unused_mut))]
+    fn into_served(mut self) -> Arc<dyn Backend> {
+        #[cfg(feature = "fallback")]
+        if let Some(fallback) = self.fallback.take() {
+            self.registry.provider.is_subset = true;
+            self.registry.provider_meta.iter_mut().for_each(|meta| meta.is_subset = true);
+            return Arc::new(Pair::new(self.into_backend(), fallback));
+        }
+        Arc::new(self.into_backend())
     }
 
     fn into_backend(self) -> RegistryBackend {

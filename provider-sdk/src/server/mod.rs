@@ -4,11 +4,15 @@ mod backend;
 mod builder;
 #[cfg(feature = "__direct")]
 mod direct;
+#[cfg(feature = "fallback")]
+mod fallback;
 mod log;
 mod rpc;
 mod transport;
 
 pub use backend::Protocol;
 pub use builder::Server;
+#[cfg(feature = "fallback")]
+pub use fallback::Fallback;
 pub use log::{MaskedWriter, mask_secrets};
 pub use transport::DebugServer;

@@ -57,7 +57,7 @@ pub(super) fn install(provider: &str) {
 }
 
 /// The level from which Terraform shows what a provider writes to stderr.
-#[cfg(unix)]
+#[cfg(any(unix, feature = "fallback"))]
 pub(super) fn terraform_level() -> LevelFilter {
     filter::terraform_level(|name| env::var(name).ok())
 }

@@ -39,7 +39,7 @@ pub(super) struct Rpc {
 }
 
 /// A response that can say that its request was unreadable.
-pub(super) trait Refusable: Message + Sized {
+pub(crate) trait Refusable: Message + Sized {
     fn refusal(diagnostics: Vec<pb::Diagnostic>) -> Self;
 }
 

@@ -17,6 +17,10 @@ use provider_sdk_proto::tfplugin6 as pb;
 
 use self::incoming::Incoming;
 pub(super) use self::schema_v5::check_pinned as check_protocol_5;
+#[cfg(feature = "fallback")]
+pub(super) use self::{
+    describe::schemas_as_json, incoming::Refusable, schema_v5::metadata_in_protocol_5,
+};
 use super::backend::{Backend, Protocol, Reply, Session};
 use crate::dispatch::{Instance, Registry, Scheduler};
 

@@ -54,14 +54,15 @@ pub(super) async fn identity_schemas(
     rpc: Rpc,
     _: get_resource_identity_schemas::Request,
 ) -> get_resource_identity_schemas::Response {
-    let registry = &rpc.instance().registry;
-    let entries = registry.resources.entries.iter();
     get_resource_identity_schemas::Response {
-        identity_schemas: by_name(
-            entries.filter_map(|e| Some((e.name.clone(), identity(e.resource())?))),
-        ),
+        identity_schemas: all_identities(&rpc.instance().registry),
         diagnostics: rpc.log_end(Diagnostics::new()),
     }
+}
+
+pub(super) fn all_identities(registry: &Registry) -> BTreeMap<String, pb::ResourceIdentitySchema> {
+    let entries = registry.resources.entries.iter();
+    by_name(entries.filter_map(|e| Some((e.name.clone(), identity(e.resource())?))))
 }
 
 pub(super) fn all_schemas(registry: &Registry) -> get_provider_schema::Response {

@@ -13,7 +13,12 @@ pub(super) async fn metadata(
     rpc: Rpc,
     req: v6::get_metadata::Request,
 ) -> v5::get_metadata::Response {
-    let metadata = schema::metadata(rpc, req).await;
+    metadata_in_protocol_5(schema::metadata(rpc, req).await)
+}
+
+pub(crate) fn metadata_in_protocol_5(
+    metadata: v6::get_metadata::Response,
+) -> v5::get_metadata::Response {
     v5::get_metadata::Response {
         server_capabilities: metadata.server_capabilities,
         diagnostics: metadata.diagnostics,

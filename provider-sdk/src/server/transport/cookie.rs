@@ -5,6 +5,6 @@ use std::env;
 use provider_sdk_proto::COOKIE;
 
 /// Whether Terraform launched this process.
-pub(super) fn has_cookie() -> bool {
+pub(crate) fn has_cookie() -> bool {
     env::var_os("TF_PLUGIN_MAGIC_COOKIE").is_some_and(|cookie| cookie == COOKIE)
 }

@@ -84,7 +84,8 @@ fn start_plugin(backend: Arc<dyn Backend>) -> Result<Serving, Box<dyn Error>> {
             }
         };
         let connections = accept::until(end, listener, acceptor, || service.clone()).await;
-        let _ = timeout(HANG_UP_TIMEOUT, connections.join_all()).await;
+        let _ =
+            tokio::join!(timeout(HANG_UP_TIMEOUT, connections.join_all()), service.session.end());
     }))
 }
 

@@ -17,5 +17,7 @@ mod tls;
 #[cfg(unix)]
 mod unix_stream;
 
+#[cfg(feature = "fallback")]
+pub(crate) use cookie::has_cookie;
 pub use debug::DebugServer;
 pub(crate) use launch::serve;

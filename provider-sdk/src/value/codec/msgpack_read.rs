@@ -27,16 +27,24 @@ impl Value {
         ty: &Type,
         budget: &mut Budget,
     ) -> Result<Self> {
-        let mut reader = Reader { tokens: Tokens(bytes), budget: budget.rest() };
+        let mut reader =
+            Reader { tokens: Tokens(bytes), budget: budget.rest(), skips_others: false };
         let value = reader.value(ty, 0)?;
         *budget = reader.budget;
         if reader.tokens.0.is_empty() { Ok(value) } else { Err(invalid("bytes follow the value")) }
+    }
+
+    /// Reads the attributes that `ty` has, at any depth, and skips the others.
+    pub(crate) fn from_msgpack_subset(bytes: &[u8], ty: &Type) -> Result<Self> {
+        Reader { tokens: Tokens(bytes), budget: Budget::default(), skips_others: true }.value(ty, 0)
     }
 }
 
 struct Reader<'a> {
     tokens: Tokens<'a>,
     budget: Budget,
+    /// Whether an attribute that the type lacks is skipped, instead of refused.
+    skips_others: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -105,6 +113,11 @@ impl<'a> Reader<'a> {
         for expected in 0..length {
             let name = self.key()?;
             let Some(index) = object.position(name, expected) else {
+                if self.skips_others {
+                    let token = self.tokens.next()?;
+                    self.tokens.skip_contents(token)?;
+                    continue;
+                }
                 return Err(ObjectType::no_attribute(utf8(name)?));
             };
             let (name, ty) = &object.attributes[index];

@@ -6,6 +6,7 @@ mod terraform;
 
 use serde_json::{Value as Json, json};
 
+pub(crate) use self::terraform::schemas_as_json;
 use super::{RegistryBackend, schema};
 use crate::server::Protocol;
 
@@ -14,18 +15,21 @@ const FORMAT_VERSION: u32 = 1;
 
 impl RegistryBackend {
     pub(in crate::server) fn describe(&self) -> String {
+        format!("{:#}\n", self.description_json())
+    }
+
+    pub(in crate::server) fn description_json(&self) -> Json {
         let all = schema::all_schemas(&self.registry);
         let needs_v6 = terraform::has_nested_attribute(&all);
         let protocols = self.protocols.iter().filter(|each| **each == Protocol::V6 || !needs_v6);
-        let description = json!({
+        json!({
             "format_version": FORMAT_VERSION,
             "name": self.registry.name,
             "address": &*self.address,
             "protocols": protocols.map(|protocol| *protocol as u8).collect::<Vec<_>>(),
-            "schema": terraform::provider(&all, &self.registry),
+            "schema": schemas_as_json(&all, &schema::all_identities(&self.registry)),
             "behavior": behavior::provider(&self.registry),
-        });
-        format!("{description:#}\n")
+        })
     }
 }
 

@@ -7,15 +7,14 @@ use provider_sdk_proto::tfplugin6::{self as pb, get_provider_schema};
 use serde_json::{Value as Json, json};
 
 use super::{object, sparse};
-use crate::dispatch::Registry;
-use crate::schema::ResourceSchema;
 
-pub(super) fn provider(all: &get_provider_schema::Response, registry: &Registry) -> Json {
+pub(crate) fn schemas_as_json(
+    all: &get_provider_schema::Response,
+    identities: &BTreeMap<String, pb::ResourceIdentitySchema>,
+) -> Json {
     fn each<T>(items: &BTreeMap<String, T>, write: fn(&T) -> Json) -> Json {
         object(items.iter().map(|(name, item)| (&**name, write(item))))
     }
-    let identities = (registry.resources.entries.iter())
-        .filter_map(|entry| Some((&*entry.name, identity(entry.resource())?)));
     sparse([
         ("provider", all.provider.as_ref().map(versioned).into()),
         ("resource_schemas", each(&all.resource_schemas, versioned)),
@@ -23,7 +22,7 @@ pub(super) fn provider(all: &get_provider_schema::Response, registry: &Registry)
         ("ephemeral_resource_schemas", each(&all.ephemeral_resource_schemas, versioned)),
         ("list_resource_schemas", each(&all.list_resource_schemas, versioned)),
         ("action_schemas", each(&all.action_schemas, |a| a.schema.as_ref().map(versioned).into())),
-        ("resource_identity_schemas", object(identities)),
+        ("resource_identity_schemas", each(identities, identity)),
         ("functions", each(&all.functions, function)),
     ])
 }
@@ -91,18 +90,17 @@ fn attribute(attribute: &Attribute) -> Json {
     ])
 }
 
-fn identity(resource: &ResourceSchema) -> Option<Json> {
-    let attributes = resource.identity_fields().map(|field| {
+fn identity(identity: &pb::ResourceIdentitySchema) -> Json {
+    let attributes = identity.identity_attributes.iter().map(|attribute| {
         let written = sparse([
-            ("type", ty(field.shape.value_type().to_json().as_bytes())),
-            ("description", field.description.into()),
-            ("required_for_import", (!field.is_optional_for_import()).into()),
-            ("optional_for_import", field.is_optional_for_import().into()),
+            ("type", ty(&attribute.r#type)),
+            ("description", attribute.description.as_str().into()),
+            ("required_for_import", attribute.required_for_import.into()),
+            ("optional_for_import", attribute.optional_for_import.into()),
         ]);
-        (field.name, written)
+        (&*attribute.name, written)
     });
-    let (version, attributes) = (resource.parts.identity_version, attributes.collect::<Json>());
-    (attributes != json!({})).then(|| json!({"version": version, "attributes": attributes}))
+    json!({"version": identity.version, "attributes": object(attributes)})
 }
 
 fn function(function: &pb::Function) -> Json {

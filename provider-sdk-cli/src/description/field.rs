@@ -81,7 +81,12 @@ impl Field {
 
     /// A value of a plain type that users only read.
     pub fn result(ty: &Type) -> Self {
-        Self { computed: true, ..Self::default() }.with_type(ty)
+        Self::of_result(ty, FieldBehavior::default())
+    }
+
+    /// The same, with what the provider says about it.
+    pub fn of_result(ty: &Type, behavior: FieldBehavior) -> Self {
+        Self { computed: true, behavior, ..Self::default() }.with_type(ty)
     }
 
     pub fn is_configurable(&self) -> bool {

@@ -38,6 +38,8 @@ pub struct TypeBehavior {
     pub fields: BTreeMap<String, FieldBehavior>,
     /// Of an identity that is not just some of the fields.
     pub identity_fields: BTreeMap<String, FieldBehavior>,
+    /// Of a function that returns a struct.
+    pub result_fields: BTreeMap<String, FieldBehavior>,
     /// Patterns such as `{region}/{name}`.
     pub import_ids: Vec<String>,
     pub upgrades_from: Vec<u64>,
@@ -47,6 +49,8 @@ pub struct TypeBehavior {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct FieldBehavior {
+    /// Only inside a plain object type, where Terraform's schema has none.
+    pub description: String,
     /// In Terraform's syntax, or a remark in parentheses.
     pub default: Option<String>,
     pub env: Option<String>,

@@ -1,5 +1,7 @@
 //! Putting text into Markdown so that it cannot disturb the page around it.
 
+use super::links::{Links, defines_item_link};
+
 fn longest_backtick_run(text: &str) -> usize {
     text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
@@ -26,11 +28,15 @@ pub fn section(heading: &str, body: &str) -> String {
     if body.is_empty() { String::new() } else { format!("{heading}\n\n{body}") }
 }
 
-/// A description, with an open code fence closed, and `<name>` kept from becoming HTML.
+/// A description, with an open code fence closed, `<name>` kept from becoming HTML, and links to
+/// Rust items reduced to their text.
 pub fn prose(description: &str) -> String {
+    let description = description.trim_start_matches('\n').trim_end();
+    let links = Links::of(description);
     let mut lines = Vec::new();
     let mut open: Option<(&str, &str)> = None;
-    for line in description.trim().lines() {
+    let mut indented = IndentedCode::default();
+    for line in description.lines() {
         let text = line.trim_start();
         let marker = text.chars().next().filter(|c| matches!(c, '`' | '~'));
         let rest = marker.map_or(text, |marker| text.trim_start_matches(marker));
@@ -40,11 +46,13 @@ pub fn prose(description: &str) -> String {
                 open = None
             }
             Some(_) => {}
+            None if indented.holds(line) => {}
             None if fence.len() >= 3 && !rest.contains('`') => {
                 open = Some((&line[..line.len() - text.len()], fence));
             }
+            None if defines_item_link(line) => continue,
             None => {
-                lines.push(escape_tags(line));
+                lines.push(escape_tags(&links.strip(line)));
                 continue;
             }
         }
@@ -52,6 +60,38 @@ pub fn prose(description: &str) -> String {
     }
     lines.extend(open.map(|(indent, fence)| format!("{indent}{fence}")));
     lines.join("\n")
+}
+
+/// Follows the lines of a text, to tell code that is indented by four spaces from prose.
+#[derive(Default)]
+struct IndentedCode {
+    /// The column at which the text of the current list item starts.
+    margin: usize,
+    /// Indented code cannot interrupt a paragraph.
+    is_in_paragraph: bool,
+}
+
+impl IndentedCode {
+    fn holds(&mut self, line: &str) -> bool {
+        let text = line.trim_start();
+        let indent = line[..line.len() - text.len()].replace('\t', "    ").len();
+        if text.is_empty() {
+            self.is_in_paragraph = false;
+            return false;
+        }
+        if !self.is_in_paragraph && indent >= self.margin + 4 {
+            return true;
+        }
+        let marker = text.split(' ').next().unwrap_or_default();
+        let number = marker.strip_suffix(['.', ')']).and_then(|digits| digits.parse::<u32>().ok());
+        if matches!(marker, "-" | "*" | "+") || number.is_some() {
+            self.margin = indent + marker.len() + 1;
+        } else if !self.is_in_paragraph {
+            self.margin = self.margin.min(indent);
+        }
+        self.is_in_paragraph = !text.starts_with('#');
+        false
+    }
 }
 
 fn escape_tags(mut line: &str) -> String {
@@ -75,7 +115,7 @@ fn escape_tags(mut line: &str) -> String {
 }
 
 /// The length of the span that `text` starts with, or of its backticks if none close it.
-fn code_span_length(text: &str) -> usize {
+pub fn code_span_length(text: &str) -> usize {
     let run = |at: usize| text[at..].bytes().take_while(|byte| *byte == b'`').count();
     let opening = run(0);
     let mut at = opening;
@@ -92,7 +132,8 @@ fn code_span_length(text: &str) -> usize {
 /// An item of a list: `label`, then `text` indented so that it stays inside.
 pub fn item(marker: &str, label: &str, text: &str) -> String {
     let indent = " ".repeat(marker.len() + 1);
-    let separator = if text.starts_with("```") || text.starts_with("~~~") { "\n\n" } else { " " };
+    let is_block = ["```", "~~~", "    ", "- ", "* "].iter().any(|start| text.starts_with(start));
+    let separator = if is_block { "\n\n" } else { " " };
     let whole = format!("{label}{separator}{text}");
     let mut lines = whole.trim_end().lines();
     let first = format!("{marker} {}", lines.next().unwrap_or_default());
@@ -116,6 +157,15 @@ mod tests {
         assert_eq!(prose("a <b> `<c>` ``d`<e>`` \\<f"), "a \\<b> `<c>` ``d`<e>`` \\<f");
         assert_eq!(prose("<!-- ` <https://example.com>"), "\\<!-- ` <https://example.com>");
         assert_eq!(prose("```\n<a>\n```\n<b>"), "```\n<a>\n```\n\\<b>");
+    }
+
+    #[test]
+    fn indented_code_is_left_alone() {
+        for code in ["    a <b> [`c`]", "A:\n\n    <b>\n    <c>", "- a\n\n      <b>", "\t<b>"] {
+            assert_eq!(prose(code), code);
+        }
+        assert_eq!(prose("a\n    <b>"), "a\n    \\<b>");
+        assert_eq!(prose("1. a\n\n    <b>\n\nc\n\n    <d>"), "1. a\n\n    \\<b>\n\nc\n\n    <d>");
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod examples;
 mod import;
+mod links;
 mod markdown;
 mod page;
 mod schema;

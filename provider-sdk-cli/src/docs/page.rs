@@ -5,9 +5,10 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use provider_sdk_testing::json::{BlockSchema, FunctionSchema};
 
+use super::links::Links;
 use super::markdown::{code_block, paragraphs, prose, section};
 use super::{examples, import, schema};
-use crate::description::{Concept, Description, Field};
+use crate::description::{Concept, Description, Field, FieldBehavior};
 
 /// Each part is Markdown, and may be empty.
 #[derive(Default)]
@@ -100,7 +101,8 @@ impl Pages<'_> {
             items.push(schema::entry(&format!("{}.", position + 1), "", &parameter.name, &field));
             nested.push(schema::nested([(&parameter.name, &field)], ""));
         }
-        let result = Field::result(&function.return_type);
+        let inside = FieldBehavior { fields: behavior.result_fields, ..FieldBehavior::default() };
+        let result = Field::of_result(&function.return_type, inside);
         nested.push(schema::nested([(&"result".to_owned(), &result)], ""));
         let call = format!("provider::{}::{name}({})", self.provider.name, signature.join(", "));
 
@@ -149,7 +151,11 @@ impl Page {
         let first = description.split("\n\n").next().unwrap_or_default();
         let warning = deprecation.map(|message| prose(&format!("~> **Deprecated.** {message}")));
         Self {
-            summary: first.split_whitespace().collect::<Vec<_>>().join(" "),
+            summary: Links::of(description)
+                .strip(first)
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" "),
             description: paragraphs([warning.unwrap_or_default(), prose(description)]),
             ..self
         }

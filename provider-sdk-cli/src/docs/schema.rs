@@ -74,10 +74,15 @@ pub fn entry(marker: &str, prefix: &str, name: &str, field: &Field) -> String {
     item(marker, &label, &text)
 }
 
-/// The SDK puts a field's rules into its description, but the inside of a plain type has none.
+/// Inside a plain type, Terraform's schema has no description. The provider's snapshot has one,
+/// unless it is of the first release, which gives only the rules.
 fn description(field: &Field) -> String {
-    if !field.description.is_empty() {
-        return field.description.clone();
+    let written = [&field.description, &field.behavior.description];
+    if let Some(description) = written.into_iter().find(|text| !text.is_empty()) {
+        return description.clone();
+    }
+    if !field.is_configurable() {
+        return String::new();
     }
     let allowed: Vec<_> = field.behavior.allowed.iter().map(|value| code_span(value)).collect();
     let allowed = (!allowed.is_empty()).then(|| format!("One of {}.", allowed.join(", ")));

@@ -47,7 +47,8 @@ fn starts_prose(text: &str) -> bool {
 fn wrap(mut text: &str, width: usize) -> Vec<&str> {
     let mut lines = Vec::new();
     while text.len() > width {
-        let is_break = |at: &usize| !text[..*at].ends_with(' ') && starts_prose(&text[at + 1..]);
+        let is_break =
+            |at: &usize| !text[..*at].ends_with([' ', '\\']) && starts_prose(&text[at + 1..]);
         let mut breaks = text.match_indices(' ').map(|(at, _)| at).filter(is_break);
         let Some(first) = breaks.next() else { break };
         let at = breaks.take_while(|at| *at <= width).last().unwrap_or(first);

@@ -37,6 +37,134 @@ fn every_concept_gets_its_page() {
 }
 
 #[test]
+fn a_doc_comment_reaches_its_page_as_it_was_written() {
+    use provider_sdk::prelude::*;
+
+    #[derive(Object)]
+    struct Limit {
+        /// The most requests.
+        #[tf(validate(range(1..)))]
+        count: u32,
+    }
+
+    /**
+     * A queue, like [`Limit`] or [a list](std::vec::Vec).
+     *
+     * Its second
+     * paragraph.
+     */
+    #[derive(Resource)]
+    struct A {
+        #[tf(object_type)]
+        limit: Limit,
+        grid: Vec<Vec<Limit>>,
+        #[doc = "     route = <name>"]
+        #[doc = ""]
+        #[doc = " Not <code>."]
+        route: String,
+    }
+    shop::never_managed!(A,);
+
+    #[function]
+    fn double(limit: Limit) -> Limit {
+        Limit { count: limit.count * 2 }
+    }
+
+    let project = Scratch::with_package();
+    project.now(shop::empty().resource::<A>().function::<double>());
+    project.run(&["docs"]).exits(0);
+    let argument = "- `count` (Number) The most requests. Must be at least 1.\n";
+    let page = project.read("docs/resources/a.md");
+    assert_eq!(page.matches(argument).count(), 2, "{page}");
+    for text in [
+        "\n\nA queue, like `Limit` or a list.\n\nIts second paragraph.\n\n",
+        "- `route` (String)\n\n      route = <name>\n\n  Not \\<code>.\n",
+    ] {
+        assert!(page.contains(text), "{text} is not in:\n{page}");
+    }
+    assert!(!page.contains("[`Limit`]"), "{page}");
+    let page = project.read("docs/functions/double.md");
+    assert!(page.contains(argument), "{page}");
+    assert!(page.contains("- `count` (Number) The most requests.\n"), "{page}");
+}
+
+#[test]
+fn a_resources_rules_stay_off_the_pages_of_data_sources() {
+    use provider_sdk::prelude::*;
+
+    /// Where it is.
+    #[derive(Object)]
+    struct Place {
+        /// The zone.
+        #[tf(replace, default = "north", validate(length(1..)))]
+        zone: String,
+    }
+
+    #[derive(Resource)]
+    struct A {
+        /// The name.
+        #[tf(identity)]
+        name: String,
+        /// The seed.
+        #[tf(optional, create_only)]
+        seed: String,
+        place: Place,
+        #[tf(block)]
+        spare: Vec<Place>,
+    }
+    shop::never_managed!(A,);
+
+    #[derive(DataSource)]
+    struct Many {
+        #[tf(computed)]
+        all: Vec<A>,
+        #[tf(computed, object_type)]
+        plain: Vec<A>,
+    }
+
+    #[derive(DataSource)]
+    struct Flat {
+        #[tf(flatten, computed)]
+        one: A,
+    }
+
+    #[derive(DataSource)]
+    struct Near {
+        place: Place,
+    }
+
+    struct Unread;
+    impl<D: DataSource> provider_sdk::DataSourceHandler<D> for Unread {
+        type Client = ();
+
+        async fn read(&self, _: &(), _: Fetch<D>) -> Result<D> {
+            unreachable!()
+        }
+    }
+
+    let project = Scratch::with_package();
+    let server = shop::empty().resource::<A>().data_source_of::<A>();
+    let server = server.data_source_with::<Many>(Unread).data_source_with::<Flat>(Unread);
+    project.now(server.data_source_with::<Near>(Unread));
+    project.run(&["docs"]).exits(0);
+
+    let argument = "The zone. Must have at least 1 character. Defaults to `\"north\"`.";
+    let page = project.read("docs/resources/a.md");
+    assert_eq!(page.matches(&format!("{argument} A change replaces")).count(), 2, "{page}");
+    let page = project.read("docs/data-sources/near.md");
+    assert!(page.contains(&format!("{argument}\n")), "{page}");
+    for name in ["a", "many", "flat"] {
+        let page = project.read(&format!("docs/data-sources/{name}.md"));
+        for text in ["The name.\n", "The seed.\n", "The zone.\n", "Where it is.\n"] {
+            assert!(page.contains(text), "{text} is not in:\n{page}");
+        }
+        for text in ["replaces", "Defaults", "Must", "Omitting", "creation"] {
+            assert!(!page.contains(text), "{text} is in:\n{page}");
+        }
+    }
+}
+
+#[test]
 fn a_page_says_what_the_api_does_with_a_field_at_any_depth() {
     use provider_sdk::prelude::*;
 

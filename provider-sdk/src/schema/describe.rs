@@ -4,6 +4,24 @@ use super::field::{Check, Descent, Relation, Visit, Words};
 use super::object::Group;
 use super::{Field, Schema};
 
+/// Where a field stands. One struct may serve a resource and a data source's result, and its
+/// defaults, validators and `replace` mean nothing in the latter.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Usage {
+    pub(crate) is_in_resource: bool,
+    /// Whether it lies in a value that only the server sets.
+    pub(crate) is_read_only: bool,
+}
+
+impl Usage {
+    pub(crate) const RESOURCE: Self = Self { is_in_resource: true, is_read_only: false };
+    pub(crate) const OTHER: Self = Self { is_in_resource: false, is_read_only: false };
+
+    pub(crate) fn inside(self, field: &Field) -> Self {
+        Self { is_read_only: self.is_read_only || field.is_computed_only(), ..self }
+    }
+}
+
 /// `a`, `b` and `c`, each in backticks.
 pub(crate) fn listing(names: &[impl AsRef<str>], conjunction: &str) -> String {
     let names: Vec<String> = names.iter().map(|name| format!("`{}`", name.as_ref())).collect();
@@ -69,47 +87,68 @@ impl Field {
     }
 
     /// What the API does with this field, as far as its users would notice.
-    pub(crate) fn api_remarks(&self) -> Vec<String> {
+    pub(crate) fn api_remarks(&self, usage: Usage) -> Vec<String> {
+        let is_set_by_user = !usage.inside(self).is_read_only;
         let mut remarks = Vec::new();
-        if self.is_null_when_empty()
+        if is_set_by_user
+            && self.is_null_when_empty()
             && let Some(zero) = self.shape.zero().filter(|_| self.shape.is_scalar())
         {
             remarks.push(format!("Omitting it is the same as `{zero}`."));
         }
-        let is_unreturned = self.is(Words::UNRETURNED);
-        let sentences = [
-            (
-                is_unreturned && self.is_computed_only(),
-                "The API returns it only once, so an import leaves it unset.",
-            ),
-            (
-                is_unreturned && !self.is_computed_only(),
-                "The API does not return it, so an import leaves it unset and changes made elsewhere go unnoticed.",
-            ),
-            (
-                self.is(Words::CREATE_ONLY),
-                "It is used only at creation: a later change has no effect.",
-            ),
-            (self.shape.unordered, "The order of its elements has no meaning."),
-            (self.is(Words::EXTENDABLE), "Elements that are added outside Terraform are ignored."),
-        ];
-        remarks.extend(
-            sentences.iter().filter(|(holds, _)| *holds).map(|(_, text)| (*text).to_owned()),
-        );
+        if self.is(Words::UNRETURNED) {
+            remarks.push(String::from(match (usage.is_in_resource, is_set_by_user) {
+                (true, true) => "The API does not return it, so an import leaves it unset and changes made elsewhere go unnoticed.",
+                (true, false) => "The API returns it only once, so an import leaves it unset.",
+                (false, _) => "The API does not return it.",
+            }));
+        }
+        if self.is(Words::CREATE_ONLY) && usage.is_in_resource && is_set_by_user {
+            remarks.push("It is used only at creation: a later change has no effect.".into());
+        }
+        if self.shape.unordered {
+            remarks.push("The order of its elements has no meaning.".into());
+        }
+        if self.is(Words::EXTENDABLE) && is_set_by_user {
+            remarks.push("Elements that are added outside Terraform are ignored.".into());
+        }
         remarks
     }
 
     /// The description of this field of `parent`, in Markdown.
-    pub(crate) fn full_description(&self, parent: &Schema) -> String {
+    pub(crate) fn full_description(&self, parent: &Schema, usage: Usage) -> String {
+        let is_read_only = usage.inside(self).is_read_only;
         let mut rules = Vec::new();
-        let element = self.shape.element().map(|element| ("Each element must", element));
-        let (subject, shape) = element.unwrap_or(("Must", self.shape));
-        if let Some(meaning) = shape.meaning.filter(|meaning| !meaning.allowed.is_empty()) {
-            let subject =
-                if self.is_computed_only() && element.is_none() { "Will" } else { subject };
-            rules.push(format!("{subject} be {}.", listing(meaning.allowed, "or")));
+        let element = self.shape.element();
+        let allowed = element.unwrap_or(self.shape).meaning.map_or(&[][..], |m| m.allowed);
+        if !allowed.is_empty() {
+            let subject = match (element, is_read_only) {
+                (None, false) => "Must",
+                (None, true) => "Will",
+                (Some(_), false) => "Each element must",
+                (Some(_), true) => "Each element will",
+            };
+            rules.push(format!("{subject} be {}.", listing(allowed, "or")));
         }
-        rules.extend(self.constraints(parent));
+        if !is_read_only {
+            rules.extend(self.constraints(parent));
+            rules.extend(self.fallbacks());
+        }
+        rules.extend(self.api_remarks(usage));
+        if usage.is_in_resource && !is_read_only {
+            if self.is(Words::REPLACE) {
+                rules.push("A change replaces the resource.".into());
+            } else if self.extras.replace_if.is_some() {
+                rules.push("A change may replace the resource.".into());
+            }
+        }
+        let inner = self.shape.nested().map_or("", |schema| schema.parts.description);
+        join(if self.description.is_empty() { inner } else { self.description }, &rules)
+    }
+
+    /// Where the value comes from if the user omits it.
+    fn fallbacks(&self) -> Vec<String> {
+        let mut rules = Vec::new();
         if let Some(variable) = self.extras.env {
             rules.push(format!("If omitted, it is read from the environment's `{variable}`."));
         }
@@ -120,14 +159,7 @@ impl Field {
         if self.has_client_default() {
             rules.push("Its default follows the provider's configuration.".into());
         }
-        rules.extend(self.api_remarks());
-        if self.is(Words::REPLACE) {
-            rules.push("A change replaces the resource.".into());
-        } else if self.extras.replace_if.is_some() {
-            rules.push("A change may replace the resource.".into());
-        }
-        let inner = self.shape.nested().map_or("", |schema| schema.parts.description);
-        join(if self.description.is_empty() { inner } else { self.description }, &rules)
+        rules
     }
 }
 

@@ -53,7 +53,9 @@ fn shown_fields(schema: &Schema) -> impl Iterator<Item = Field> {
 fn shown_shape(shape: &Shape) -> Shape {
     let shown = match shape.kind {
         _ if !shape.has(Contents::OBJECT) => return *shape,
-        Kind::Object(schema) => Shape::object(Schema::new(shown_fields(schema))),
+        Kind::Object(schema) => {
+            Shape::object(Schema::new(shown_fields(schema)).description(schema.parts.description))
+        }
         Kind::List(element) => Shape::list(shown_shape(element)),
         Kind::Set(element) => Shape::set(shown_shape(element)),
         Kind::Map(element) => Shape::map(shown_shape(element)),

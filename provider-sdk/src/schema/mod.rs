@@ -32,7 +32,7 @@ mod shape;
 mod tests;
 
 pub(crate) use contents::Contents;
-pub(crate) use describe::listing;
+pub(crate) use describe::{Usage, listing};
 pub use field::Field;
 pub(crate) use import_id::ImportPattern;
 pub use object::Schema;

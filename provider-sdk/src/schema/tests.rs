@@ -44,8 +44,9 @@ fn only_an_unknown_value_outside_a_maybe_keeps_a_provider_from_connecting() {
 
 #[test]
 fn a_description_says_what_the_api_does_with_the_field() {
-    let describe =
-        |field: Field| field.description("Text.").full_description(&Schema::new([field]));
+    let describe = |field: Field| {
+        field.description("Text.").full_description(&Schema::new([field]), super::Usage::RESOURCE)
+    };
     let list = Field::new("zones", Shape::list(Shape::STRING));
     assert_eq!(
         describe(list.unordered().extendable().replace()),

@@ -11,7 +11,7 @@ use super::incoming::Rpc;
 use crate::dispatch::{Concept, Registry};
 use crate::provider::support::Signature;
 use crate::schema::tables::Words;
-use crate::schema::{Field, Kind, ResourceSchema, Schema, Shape};
+use crate::schema::{Field, Kind, ResourceSchema, Schema, Shape, Usage};
 use crate::value::Diagnostics;
 use crate::value::{ObjectType, Type};
 
@@ -66,7 +66,7 @@ pub(super) fn all_identities(registry: &Registry) -> BTreeMap<String, pb::Resour
 }
 
 pub(super) fn all_schemas(registry: &Registry) -> get_provider_schema::Response {
-    let resource = |r: &ResourceSchema| schema(r.schema, r.parts.version, Flags::STATEFUL);
+    let resource = |r: &ResourceSchema| schema(r.schema, r.parts.version, Flags::RESOURCE);
     let resources = registry.resources.entries.iter();
     get_provider_schema::Response {
         resource_schemas: by_name(resources.map(|e| (e.name.clone(), resource(e.resource())))),
@@ -110,7 +110,7 @@ pub(super) fn by_name<T>(entries: impl Iterator<Item = (String, T)>) -> BTreeMap
 pub(super) struct Flags {
     /// Whether a default goes back to Terraform, which calls such a value computed.
     shows_defaults: bool,
-    computed_only: bool,
+    usage: Usage,
     write_only: bool,
     /// Of a block, which has no such flag of its own.
     sensitive: bool,
@@ -118,8 +118,9 @@ pub(super) struct Flags {
 
 impl Flags {
     const SETTINGS: Self =
-        Self { shows_defaults: false, computed_only: false, write_only: false, sensitive: false };
+        Self { shows_defaults: false, usage: Usage::OTHER, write_only: false, sensitive: false };
     pub(super) const STATEFUL: Self = Self { shows_defaults: true, ..Self::SETTINGS };
+    pub(super) const RESOURCE: Self = Self { usage: Usage::RESOURCE, ..Self::STATEFUL };
 
     pub(super) fn inside_block(self, block: &Field) -> Self {
         Self { sensitive: self.sensitive || block.is_sensitive(), ..self }
@@ -147,7 +148,7 @@ fn with_members(mut block: pb::schema::Block, schema: &Schema, flags: Flags) -> 
     for field in schema.fields {
         match field.nested().filter(|_| field.is_block()) {
             Some(inner) => {
-                let (head, flags) = (nested_head(schema, field), flags.inside_block(field));
+                let (head, flags) = (nested_head(schema, field, flags), flags.inside_block(field));
                 let inner = head.block.map(|block| with_members(block, inner, flags));
                 block.block_types.push(pb::schema::NestedBlock { block: inner, ..head });
             }
@@ -175,7 +176,7 @@ fn block_head(description: String, is_plain: bool, deprecation: Option<&str>) ->
 }
 
 /// A nested block without its members.
-pub(super) fn nested_head(parent: &Schema, field: &Field) -> pb::schema::NestedBlock {
+pub(super) fn nested_head(parent: &Schema, field: &Field, flags: Flags) -> pb::schema::NestedBlock {
     let (min, max) = (field.min_blocks(), field.extras.max_items);
     let (nesting, max) = match field.shape.kind {
         Kind::List(_) => (nested_block::NestingMode::List, max),
@@ -186,7 +187,7 @@ pub(super) fn nested_head(parent: &Schema, field: &Field) -> pb::schema::NestedB
     pb::schema::NestedBlock {
         type_name: field.name.into(),
         block: Some(block_head(
-            field.full_description(parent),
+            field.full_description(parent, flags.usage),
             field.is(Words::PLAIN),
             field.deprecation(),
         )),
@@ -198,7 +199,7 @@ pub(super) fn nested_head(parent: &Schema, field: &Field) -> pb::schema::NestedB
 
 pub(super) fn attribute(parent: &Schema, field: &Field, flags: Flags) -> pb::schema::Attribute {
     let inner_flags = Flags {
-        computed_only: flags.computed_only || field.is_computed_only(),
+        usage: flags.usage.inside(field),
         write_only: flags.write_only || field.shape.write_only,
         sensitive: false,
         ..flags
@@ -209,15 +210,15 @@ pub(super) fn attribute(parent: &Schema, field: &Field, flags: Flags) -> pb::sch
         Kind::Map(_) => object::NestingMode::Map,
         _ => object::NestingMode::Single,
     };
-    let computed_only = inner_flags.computed_only && !field.is(Words::KEEP_FLAGS);
-    let child_flags = Flags { computed_only, ..inner_flags };
+    let mut child_flags = inner_flags;
+    child_flags.usage.is_read_only &= !field.is(Words::KEEP_FLAGS);
     let nested_type = field.nested().map(|inner| pb::schema::Object {
         attributes: inner.fields.iter().map(|child| attribute(inner, child, child_flags)).collect(),
         nesting: nesting.into(),
         ..Default::default()
     });
-    let (description, is_set_by_user) =
-        (field.full_description(parent), !inner_flags.computed_only);
+    let description = field.full_description(parent, flags.usage);
+    let is_set_by_user = !inner_flags.usage.is_read_only;
     pb::schema::Attribute {
         name: field.name.into(),
         r#type: if nested_type.is_none() { type_json(field.shape) } else { Default::default() },
@@ -272,7 +273,7 @@ fn parameter_type(shape: &Shape) -> Type {
 
 fn function(&Signature { parameters, result, .. }: &Signature) -> pb::Function {
     let parameter = |field: &Field, shape: &Shape| {
-        let description = field.full_description(parameters);
+        let description = field.full_description(parameters, Usage::OTHER);
         pb::function::Parameter {
             name: field.name.into(),
             r#type: parameter_type(shape).to_json().into(),

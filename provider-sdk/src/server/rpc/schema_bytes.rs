@@ -36,19 +36,21 @@ pub(super) async fn provider_schema(rpc: Rpc, _: get_provider_schema::Request) -
 fn all_schemas(registry: &Registry) -> Vec<u8> {
     let (mut out, mut blocks) =
         (schema::small_schemas(registry).encode_to_vec(), Blocks::default());
-    let mut add = |tag, name: &String, schema, version| {
+    let mut add = |tag, name: &String, schema, version, flags| {
         let head = schema::schema_head(schema, version);
-        let value = blocks.complete(&head, schema, Flags::STATEFUL);
+        let value = blocks.complete(&head, schema, flags);
         let mut entry = Vec::new();
         string::encode(ENTRY_KEY, name, &mut entry);
         bytes::encode(ENTRY_VALUE, &value, &mut entry);
         bytes::encode(tag, &entry, &mut out);
     };
     for entry in &registry.resources.entries {
-        add(RESOURCE_SCHEMAS, &entry.name, entry.schema, entry.resource().parts.version);
+        let version = entry.resource().parts.version;
+        add(RESOURCE_SCHEMAS, &entry.name, entry.schema, version, Flags::RESOURCE);
     }
     for entry in &registry.data_sources.entries {
-        add(DATA_SOURCE_SCHEMAS, &entry.name, entry.schema, entry.schema.parts.version);
+        let version = entry.schema.parts.version;
+        add(DATA_SOURCE_SCHEMAS, &entry.name, entry.schema, version, Flags::STATEFUL);
     }
     out
 }
@@ -75,7 +77,7 @@ impl Blocks {
         for field in schema.fields {
             match field.nested().filter(|_| field.is_block()) {
                 Some(inner) => {
-                    let head = schema::nested_head(schema, field);
+                    let head = schema::nested_head(schema, field, flags);
                     let block = self.complete(&head, inner, flags.inside_block(field));
                     bytes::encode(BLOCK_TYPES, &block, &mut out);
                 }

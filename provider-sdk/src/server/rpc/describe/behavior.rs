@@ -8,24 +8,47 @@ use serde_json::Value as Json;
 use super::sparse;
 use crate::dispatch::{Concept, Registry};
 use crate::schema::tables::Words;
-use crate::schema::{Contents, Field, Schema, Shape};
+use crate::schema::{Contents, Field, Schema, Shape, Usage};
+
+/// What a field takes over from those around it.
+#[derive(Clone, Copy)]
+struct Place {
+    usage: Usage,
+    is_secret: bool,
+    /// Terraform's schema has no descriptions inside a plain object type, so they go here.
+    is_in_plain_type: bool,
+}
+
+impl Place {
+    const OTHER: Self = Self { usage: Usage::OTHER, is_secret: false, is_in_plain_type: false };
+}
 
 pub(super) fn provider(registry: &Registry) -> Json {
     fn each<H>(concept: &Concept<H>) -> Json {
         sparse(concept.entries.iter().map(|entry| (&*entry.name, stateless(entry.schema))))
     }
     fn stateless(schema: &Schema) -> Json {
-        sparse([("fields", fields(schema, false))])
+        sparse([("fields", fields(schema, Place::OTHER))])
     }
     let resources = registry.resources.entries.iter().map(|entry| {
         let (state, identity) = entry.upgradable_versions();
         let own_identity = entry.resource().parts.own_identity;
         let written = sparse([
-            ("fields", fields(entry.schema, false)),
-            ("identity_fields", own_identity.map(|schema| fields(schema, false)).into()),
+            ("fields", fields(entry.schema, Place { usage: Usage::RESOURCE, ..Place::OTHER })),
+            ("identity_fields", own_identity.map(|schema| fields(schema, Place::OTHER)).into()),
             ("import_ids", entry.resource().import_forms().into()),
             ("upgrades_from", state.into()),
             ("identity_upgrades_from", identity.into()),
+        ]);
+        (&*entry.name, written)
+    });
+    let functions = registry.functions.entries.iter().map(|entry| {
+        let plain = Place { is_in_plain_type: true, ..Place::OTHER };
+        let read_only = Place { usage: Usage { is_read_only: true, ..plain.usage }, ..plain };
+        let result = innermost(entry.signature().result).nested();
+        let written = sparse([
+            ("fields", fields(entry.schema, plain)),
+            ("result_fields", result.map(|schema| fields(schema, read_only)).into()),
         ]);
         (&*entry.name, written)
     });
@@ -36,30 +59,37 @@ pub(super) fn provider(registry: &Registry) -> Json {
         ("ephemeral_resources", each(&registry.ephemerals)),
         ("list_resources", each(&registry.lists)),
         ("actions", each(&registry.actions)),
-        ("functions", each(&registry.functions)),
+        ("functions", sparse(functions)),
     ])
 }
 
-fn fields(schema: &Schema, in_secret: bool) -> Json {
-    sparse(schema.fields.iter().map(|each| (each.name, field(schema, each, in_secret))))
+fn fields(schema: &Schema, place: Place) -> Json {
+    sparse(schema.fields.iter().map(|each| (each.name, field(schema, each, place))))
 }
 
-fn field(parent: &Schema, field: &Field, in_secret: bool) -> Json {
-    let is_secret = in_secret || field.is_secret();
-    let replace = match field.is(Words::REPLACE) {
-        true => Some("always"),
-        false => field.extras.replace_if.map(|_| "sometimes"),
+fn field(parent: &Schema, field: &Field, place: Place) -> Json {
+    let inside = Place {
+        usage: place.usage.inside(field),
+        is_secret: place.is_secret || field.is_secret(),
+        is_in_plain_type: place.is_in_plain_type || field.nested().is_none(),
     };
+    let replace = if field.is(Words::REPLACE) {
+        Some("always")
+    } else {
+        field.extras.replace_if.map(|_| "sometimes")
+    };
+    let description = place.is_in_plain_type.then(|| field.full_description(parent, place.usage));
     let innermost = innermost(field.shape);
     sparse([
-        ("default", default(field, is_secret).into()),
+        ("description", description.into()),
+        ("default", default(field, inside.is_secret).into()),
         ("env", field.extras.env.into()),
         ("replace", replace.into()),
         ("allowed", innermost.meaning.map(|meaning| meaning.allowed).into()),
         ("rules", field.constraints(parent).into()),
         ("words", api_words(field).into()),
-        ("remarks", field.api_remarks().into()),
-        ("fields", innermost.nested().map(|inner| fields(inner, is_secret)).into()),
+        ("remarks", field.api_remarks(place.usage).into()),
+        ("fields", innermost.nested().map(|inner| fields(inner, inside)).into()),
     ])
 }
 

@@ -2,7 +2,8 @@
 //!
 //! Each one parses its input, checks the words against each other, and expands. Rules that depend
 //! on types become constant assertions in the expansion.
-
+//!
+#![doc = include_str!("../doc/resource.md")]
 #![warn(missing_docs)]
 
 mod check;
@@ -28,63 +29,82 @@ fn derive(input: TokenStream, role: Role) -> TokenStream {
     errors.with(output).into()
 }
 
-/// Makes a struct a provider's configuration. It needs `#[tf(name = "...")]`, unless the struct's
-/// name in lower case is the provider's.
+/// Makes a struct the `provider` block, which `Configure` turns into the client. The provider's
+/// name is the struct's in lower case, unless `name` gives another.
+///
+#[doc = include_str!("../doc/provider.md")]
+/// # Words
+#[doc = include_str!("../doc/words/provider.md")]
+#[doc = include_str!("../doc/words/fields.md")]
+#[doc = include_str!("../doc/words/types.md")]
+#[doc(alias("EnvDefaultFunc"))]
 #[proc_macro_derive(Provider, attributes(tf))]
 pub fn derive_provider(input: TokenStream) -> TokenStream {
     derive(input, Role::Provider)
 }
 
-/// Makes a struct a managed resource. For `File`, it also defines `FileInput`, and where there
-/// are such fields, `FileComputed` and `FileIdentity`.
+/// Makes a struct a managed resource, whose calls are its `Lifecycle`. For `Disk`, it also defines
+/// `DiskInput`, a typed path for each field, and where there are such fields, `DiskComputed` and
+/// `DiskIdentity`.
 ///
-/// A field is required, unless it is an `Option` or a word in `#[tf(...)]` says otherwise. These
-/// are the common words; the manual's page "Words" has all.
-///
-/// | On a field | Meaning |
-/// |---|---|
-/// | `computed`; `optional, computed` | the server sets it: always, or if the user does not |
-/// | `optional` | null means the same as `""`, `0`, `false` or empty |
-/// | `default = value`, `default_with = f`, `default_from = f` | an omitted value is fixed, follows other fields, or follows the provider's client |
-/// | `identity` | part of what names the object, for `read` and for import |
-/// | `replace`, `replace_if = f`, `create_only` | a change replaces the object, may do so, or is only stored |
-/// | `stable`, `depends_on(a, b)` | a computed value outlasts an update: always, or unless those change |
-/// | `unreturned`, `unordered`, `extendable` | the API never returns it, reorders it, or adds elements |
-/// | `sensitive`, `deprecated`, `rename = "..."` | how Terraform shows it |
-/// | `block`, `flatten` | how a nested struct appears |
-/// | `validate(..)`, `each(..)`, `conflicts_with(..)`, `requires(..)` | what the user may write |
-/// | `plan = f` | a plan hook |
-///
-/// | On the struct | Meaning |
-/// |---|---|
-/// | `name = "..."`, `version = N` | the type's name after the provider's, and its schema's version |
-/// | `import_id = "{a}/{b}"` | a form of the import ID |
-/// | `timeouts(create = "20m", delete)` | a `timeouts` block |
-/// | `fields(optional, computed)` | words for all its fields |
+#[doc = include_str!("../doc/resource.md")]
+/// # Words
+#[doc = include_str!("../doc/words/fields.md")]
+#[doc = include_str!("../doc/words/computed.md")]
+#[doc = include_str!("../doc/words/planned.md")]
+#[doc = include_str!("../doc/words/connected.md")]
+#[doc = include_str!("../doc/words/types.md")]
+#[doc(alias("UseStateForUnknown", "RequiresReplace", "RequiresReplaceIf", "ForceNew"))]
 #[proc_macro_derive(Resource, attributes(tf))]
 pub fn derive_resource(input: TokenStream) -> TokenStream {
     derive(input, Role::Resource)
 }
 
-/// Makes a struct a data source.
+/// Makes a struct a data source, which its `Lookup` reads.
+///
+#[doc = include_str!("../doc/data-source.md")]
+/// # Words
+#[doc = include_str!("../doc/words/fields.md")]
+#[doc = include_str!("../doc/words/computed.md")]
+#[doc = include_str!("../doc/words/connected.md")]
+#[doc = include_str!("../doc/words/types.md")]
 #[proc_macro_derive(DataSource, attributes(tf))]
 pub fn derive_data_source(input: TokenStream) -> TokenStream {
     derive(input, Role::DataSource)
 }
 
-/// Makes a struct an ephemeral resource.
+/// Makes a struct an ephemeral resource, whose calls are its `Lease`.
+///
+#[doc = include_str!("../doc/ephemeral.md")]
+/// # Words
+#[doc = include_str!("../doc/words/fields.md")]
+#[doc = include_str!("../doc/words/computed.md")]
+#[doc = include_str!("../doc/words/connected.md")]
+#[doc = include_str!("../doc/words/types.md")]
 #[proc_macro_derive(Ephemeral, attributes(tf))]
 pub fn derive_ephemeral(input: TokenStream) -> TokenStream {
     derive(input, Role::Ephemeral)
 }
 
-/// Makes a struct an action's configuration.
+/// Makes a struct an action's configuration. Its `Perform` does the work.
+///
+#[doc = include_str!("../doc/action.md")]
+/// # Words
+#[doc = include_str!("../doc/words/fields.md")]
+#[doc = include_str!("../doc/words/connected.md")]
+#[doc = include_str!("../doc/words/types.md")]
 #[proc_macro_derive(Action, attributes(tf))]
 pub fn derive_action(input: TokenStream) -> TokenStream {
     derive(input, Role::Action)
 }
 
-/// Makes a struct an identity, for a resource's `#[tf(identity = Type)]`.
+/// Makes a struct an identity, for a resource's `#[tf(identity = Type)]`. Most resources need none,
+/// and mark their own fields `identity`.
+///
+#[doc = include_str!("../doc/identity.md")]
+/// # Words
+#[doc = include_str!("../doc/words/identity.md")]
+#[doc(alias("IdentitySchema"))]
 #[proc_macro_derive(Identity, attributes(tf))]
 pub fn derive_identity(input: TokenStream) -> TokenStream {
     derive(input, Role::Identity)
@@ -92,6 +112,18 @@ pub fn derive_identity(input: TokenStream) -> TokenStream {
 
 /// Makes a struct or an enum usable as a field. An enum of unit variants is a string; any other
 /// is an object with exactly one attribute set.
+///
+#[doc = include_str!("../doc/object.md")]
+#[doc = include_str!("../doc/enums.md")]
+/// # Words
+#[doc = include_str!("../doc/words/variants.md")]
+#[doc = include_str!("../doc/words/fields.md")]
+#[doc = include_str!("../doc/words/computed.md")]
+#[doc = include_str!("../doc/words/planned.md")]
+#[doc = include_str!("../doc/words/connected.md")]
+#[doc = include_str!("../doc/words/provider.md")]
+#[doc = include_str!("../doc/words/types.md")]
+#[doc(alias("SingleNestedAttribute", "ListNestedAttribute", "ListNestedBlock"))]
 #[proc_macro_derive(Object, attributes(tf))]
 pub fn derive_object(input: TokenStream) -> TokenStream {
     derive(input, Role::Object)
@@ -100,12 +132,21 @@ pub fn derive_object(input: TokenStream) -> TokenStream {
 /// Makes a type usable as a field: a string through `FromStr` and `Display`, or with
 /// `#[tf(via = T)]` a `T` through `TryFrom<T>`, `Clone` and `Into<T>`. Its `PartialEq` says which
 /// values mean the same.
+///
+#[doc = include_str!("../doc/custom-type.md")]
+/// # Words
+#[doc = include_str!("../doc/words/custom-type.md")]
+#[doc(alias("StringSemanticEquals", "DiffSuppressFunc"))]
 #[proc_macro_derive(CustomType, attributes(tf))]
 pub fn derive_custom_type(input: TokenStream) -> TokenStream {
     derive(input, Role::CustomType)
 }
 
 /// Makes a function callable from configurations, once `Server::function` adds it by its name.
+///
+#[doc = include_str!("../doc/function.md")]
+/// # Words
+#[doc = include_str!("../doc/words/function.md")]
 #[proc_macro_attribute]
 pub fn function(words: TokenStream, input: TokenStream) -> TokenStream {
     let mut function = parse_macro_input!(input as syn::ItemFn);

@@ -1,9 +1,6 @@
-//! Write Terraform and OpenTofu providers as plain Rust structs.
-//!
-//! Derive [`Provider`](macro@Provider) and [`Resource`](macro@Resource), implement [`Configure`]
-//! and [`Lifecycle`] with the calls to your API, and hand both to a [`Server`]. Schema, identity,
-//! validation, planning and import follow from the structs.
-
+#![doc = include_str!("../doc/crate.md")]
+#![doc = include_str!("../doc/whole-provider.md")]
+#![doc = include_str!("../doc/concepts.md")]
 #![warn(missing_docs)]
 
 #[cfg(feature = "__fuzzing")]

@@ -20,7 +20,8 @@ pub(super) fn assertion(span: Span, problem: &TokenStream) -> TokenStream {
 }
 
 pub(super) fn all(item: &Item) -> TokenStream {
-    let (ident, root) = (&item.ident, format_ident!("{}", format!("{:?}", item.role)));
+    let ident = &item.ident;
+    let root = format_ident!("{}", format!("{:?}", item.role));
     let fields = quote!(#ident::__TF_FIELDS);
     let mut assertions = Vec::new();
     for (index, field) in item.fields.iter().enumerate().filter(|(_, field)| !field.is_faulty) {

@@ -5,7 +5,7 @@ use quote::quote;
 
 use crate::parse::Field;
 
-/// Whether Terraform may see the field as a list where the struct has a lone value.
+/// Whether Terraform may see the field as a list where the struct has a single value.
 pub(super) fn is_at_most_one(field: &Field) -> bool {
     field.words.block.is_given() && field.words.max_items.value() == Some(&1)
 }
@@ -30,16 +30,17 @@ pub(super) fn read(field: &Field) -> TokenStream {
     read_with(field, &quote!(<#ty as __tf::Model>::from_value), null_is_zero)
 }
 
-/// The way to a field's input that reports an unsupported type no second time.
-pub(super) fn gated(Field { ty, .. }: &Field) -> TokenStream {
-    quote!(<__TfGate as __tf::Inputs<#ty>>)
+/// The impl that has the types and readers of a field's input. Going through it keeps the compiler
+/// from reporting an unsupported type a second time.
+pub(super) fn input_items(Field { ty, .. }: &Field) -> TokenStream {
+    quote!(<__TfTypeCheck as __tf::Inputs<#ty>>)
 }
 
 pub(super) fn read_input(field: &Field) -> TokenStream {
-    let gated = gated(field);
+    let input = input_items(field);
     let reader =
         if field.words.computed.is_given() { quote!(READ_OMITTABLE) } else { quote!(READ) };
-    read_with(field, &quote!(#gated::#reader), field.words.is_null_when_empty())
+    read_with(field, &quote!(#input::#reader), field.words.is_null_when_empty())
 }
 
 /// Builds the struct `name` from the object `__value`.
@@ -48,8 +49,7 @@ pub(super) fn read_struct<'a>(
     fields: impl Iterator<Item = &'a Field>,
     read: fn(&Field) -> TokenStream,
 ) -> TokenStream {
-    let (idents, values): (Vec<_>, Vec<_>) =
-        fields.map(|field| (&field.ident, read(field))).unzip();
+    let (idents, values): (Vec<_>, Vec<_>) = fields.map(|f| (&f.ident, read(f))).unzip();
     quote! {
         __tf::expect_object(__value)?;
         __tf::Ok(#name { #(#idents: #values),* })

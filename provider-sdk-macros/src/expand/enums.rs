@@ -30,7 +30,9 @@ pub(super) fn strings(item: &Item) -> TokenStream {
 pub(super) fn alternatives(item: &Item, stand_ins: &[Option<Item>]) -> TokenStream {
     let ident = &item.ident;
     let names: Vec<_> = item.fields.iter().map(|variant| &variant.name).collect();
-    let (mut reads, mut writes, mut definitions) = (Vec::new(), Vec::new(), Vec::new());
+    let mut reads = Vec::new();
+    let mut writes = Vec::new();
+    let mut definitions = Vec::new();
     for (index, (field @ Field { ident: variant, ty, .. }, stand_in)) in
         item.fields.iter().zip(stand_ins).enumerate()
     {
@@ -72,6 +74,7 @@ pub(super) fn alternatives(item: &Item, stand_ins: &[Option<Item>]) -> TokenStre
             __tf::variant_value(&[#(#names),*], __index, __payload)
         },
     );
-    let (tables, assertions) = (table::constants(item), assertions::all(item));
+    let tables = table::constants(item);
+    let assertions = assertions::all(item);
     quote!(#(#definitions)* #[automatically_derived] impl #ident { #tables } #model #assertions)
 }

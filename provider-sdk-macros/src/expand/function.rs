@@ -12,13 +12,16 @@ use crate::parse::Item;
 /// A struct with braces shares the function's name without a clash, so `Server::function` can
 /// take it while the function stays callable.
 pub(crate) fn function(item: &Item, signature: &Signature) -> TokenStream {
-    let (ident, vis, name) = (&item.ident, &item.vis, item.name());
+    let ident = &item.ident;
+    let vis = &item.vis;
+    let name = item.name();
     let ReturnType::Type(_, output) = &signature.output else { return quote!() };
     let result = quote!(<#output as __tf::FunctionResult>);
     let arguments = item.fields.iter().map(convert::read);
     let paths = item.fields.iter().map(paths::typed_path);
     let wait = signature.asyncness.map(|_| quote!(.await));
-    let (tables, assertions) = (table::constants(item), assertions::all(item));
+    let tables = table::constants(item);
+    let assertions = assertions::all(item);
     let result_assertion = assertion(output.span(), &quote!(__tf::result_problem(#result::SHAPE)));
     let hidden = quote! {
         #[automatically_derived]

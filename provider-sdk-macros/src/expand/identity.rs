@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::convert::{read, read_struct, write_object};
+use super::generated::GeneratedStruct;
 use super::support;
-use super::twins::Twin;
 use crate::parse::{Field, Item};
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub(super) struct Identity {
 pub(super) fn expand(item: &Item) -> Identity {
     let model = &item.ident;
     let mut identity = Identity { ty: quote!(()), ..Identity::default() };
-    let named = Twin::new(item, "Identity", |field| marked_type(item, field));
+    let named = GeneratedStruct::new(item, "Identity", |field| marked_type(item, field));
     let unmarked: Vec<&Field> = item.fields.iter().filter(|field| may_add_fields(field)).collect();
     if named.fields().next().is_none() && unmarked.is_empty() {
         return identity;
@@ -33,12 +33,13 @@ pub(super) fn expand(item: &Item) -> Identity {
         identity.hidden = impls(item, &named);
     }
     if !unmarked.is_empty() {
-        let whole = Twin::new(item, "IdentityFields", |field| {
+        let whole = GeneratedStruct::new(item, "IdentityFields", |field| {
             let part = may_add_fields(field).then(|| part_of(item, field, &quote!(Unmarked)));
             part.or_else(|| marked_type(item, field))
         });
         let types = unmarked.iter().map(|field| &field.ty);
-        let (ident, otherwise) = (&whole.ident, &identity.ty);
+        let ident = &whole.ident;
+        let otherwise = &identity.ty;
         identity.ty = quote!(<__TfAddsFields as __tf::Choose<#ident, #otherwise>>::Chosen);
         identity.hidden.extend([whole.definition(item, &doc), impls(item, &whole)]);
         identity.hidden.extend(quote! {
@@ -76,10 +77,10 @@ fn part_of(item: &Item, Field { ty, .. }: &Field, kind: &TokenStream) -> TokenSt
     quote!(<#sdk::Has<{ #sdk::has_identity(<#ty as #sdk::Model>::SHAPE) }> as #sdk::PartOf<#ty>>::#kind)
 }
 
-fn impls(item: &Item, twin: &Twin<'_>) -> TokenStream {
-    let ident = &twin.ident;
-    let traits = twin.common_traits(item);
-    let read = read_struct(&quote!(Self), twin.fields(), |field| {
+fn impls(item: &Item, generated: &GeneratedStruct<'_>) -> TokenStream {
+    let ident = &generated.ident;
+    let traits = generated.common_traits(item);
+    let read = read_struct(&quote!(Self), generated.fields(), |field| {
         if field.words.flatten.is_given() {
             quote!(__tf::IdentityValue::read(__value)?)
         } else {
@@ -87,7 +88,7 @@ fn impls(item: &Item, twin: &Twin<'_>) -> TokenStream {
         }
     });
     let (flattened, own): (Vec<_>, Vec<_>) =
-        twin.fields().partition(|f| f.words.flatten.is_given());
+        generated.fields().partition(|f| f.words.flatten.is_given());
     let mut write = write_object(own.into_iter(), |field| quote!(&self.#field));
     if !flattened.is_empty() {
         let parts = flattened.iter().map(|field| &field.ident);

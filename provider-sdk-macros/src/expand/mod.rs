@@ -5,13 +5,13 @@ mod convert;
 mod custom;
 mod enums;
 mod function;
+mod generated;
 mod identity;
 mod mapping;
 mod paths;
 mod root;
 mod structs;
 mod table;
-mod twins;
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -73,7 +73,8 @@ fn own_input_model(
     read: &TokenStream,
     write: &TokenStream,
 ) -> TokenStream {
-    let (ident, shape) = (&item.ident, type_shape(item, shape));
+    let ident = &item.ident;
+    let shape = type_shape(item, shape);
     let (parameters, arguments, bounds) = item.generics.split_for_impl();
     quote! {
         #[automatically_derived]

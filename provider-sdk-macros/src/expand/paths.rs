@@ -14,7 +14,8 @@ pub(super) fn constant_name(field: &Field) -> Ident {
 
 pub(super) fn typed_path(field: &Field) -> TokenStream {
     let Field { vis, ty, name, .. } = field;
-    let (constant, doc) = (constant_name(field), format!("The path of `{name}`."));
+    let constant = constant_name(field);
+    let doc = format!("The path of `{name}`.");
     let path = if field.words.flatten.is_given() {
         quote!(__tf::flattened_attr())
     } else if is_at_most_one(field) {

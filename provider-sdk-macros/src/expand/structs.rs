@@ -4,17 +4,18 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::convert::{read, read_struct, write_object};
+use super::generated::{self, Input};
 use super::paths::typed_path;
-use super::twins::{self, Input};
 use super::{assertions, root, table, type_shape};
 use crate::parse::Item;
 
 /// The items beside the struct, and those in the anonymous const.
 pub(super) fn expand(item: &Item) -> (TokenStream, TokenStream) {
     let ident = &item.ident;
-    let Input { beside, hidden, ty: input, read: read_input } = twins::input(item);
+    let Input { beside, hidden, ty: input, read: read_input } = generated::input(item);
     let (root_beside, root_hidden) = root::expand(item);
-    let (tables, assertions) = (table::constants(item), assertions::all(item));
+    let tables = table::constants(item);
+    let assertions = assertions::all(item);
     let paths = item.fields.iter().map(typed_path);
     let shape = type_shape(item, &quote!(__tf::object_shape(Self::__TF_SCHEMA)));
     let read = read_struct(&quote!(Self), item.fields.iter(), read);

@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprLit, Ident, Lit, LitStr};
 
-use super::convert::{gated, is_at_most_one};
+use super::convert::{input_items, is_at_most_one};
 use super::{at, identity_is_fixed, paths};
 use crate::parse::{Body, Field, Item, Role, Use, Word, in_written_order};
 
@@ -46,7 +46,8 @@ fn parts(item: &Item) -> Vec<TokenStream> {
         validators.map(|v| check(v, &[], &quote!(visit_config::<Self, _>))).collect();
     parts.extend(list("checks", &checks));
     let defaults = item.words.timeout_entries().iter().filter_map(|(operation, default)| {
-        let (operation, default) = (operation.to_string(), default.as_ref()?);
+        let operation = operation.to_string();
+        let default = default.as_ref()?;
         Some(quote!((#operation, #default)))
     });
     parts.extend(list("default_timeouts", &defaults.collect::<Vec<_>>()));
@@ -165,9 +166,9 @@ pub(super) fn text_default(field: &Field) -> Option<&LitStr> {
 
 fn extras(item: &Item, field: &Field) -> Vec<TokenStream> {
     let Field { ty, words, .. } = field;
-    let gated = gated(field);
+    let input = input_items(field);
     let present = match item.body {
-        Body::Struct if item.role != Role::Function => quote!(#gated::Present),
+        Body::Struct if item.role != Role::Function => quote!(#input::Present),
         _ => quote!(<#ty as __tf::Model>::Present),
     };
     let mut extras = Vec::from_iter(deprecation(&words.deprecated));
@@ -183,7 +184,7 @@ fn extras(item: &Item, field: &Field) -> Vec<TokenStream> {
                 values.map(|value| quote!(&__tf::or_zero(#value, <#ty as __tf::Model>::SHAPE)));
         }
         quote_spanned!(at(condition.span())=> replace_if: __tf::Some(
-            |__prior, __desired| __tf::replace_if(#(#values),*, #gated::READ, #condition)
+            |__prior, __desired| __tf::replace_if(#(#values),*, #input::READ, #condition)
         ))
     }));
     if let Some(causes) = words.depends_on.value() {
@@ -215,10 +216,10 @@ fn default(field: &Field, present: &TokenStream) -> Option<TokenStream> {
     let fallback = if let Some(text) = text_default(field) {
         quote!(__tf::Fallback::Text(#text))
     } else if let Some(value) = words.default.value() {
-        let gated = gated(field);
+        let input = input_items(field);
         quote_spanned!(at(value.span())=> __tf::Fallback::Expression(|| {
             let __default: #present = #value;
-            #gated::WRITE(&__default)
+            #input::WRITE(&__default)
         }))
     } else if let Some(function) = words.default_with.value() {
         quote_spanned!(at(function.span())=> __tf::Fallback::Derived(
@@ -297,7 +298,8 @@ fn timeouts(item: &Item) -> Option<TokenStream> {
             "How long `{operation}` may take, such as `30s` or `2h45m`.{}",
             default.unwrap_or_default()
         );
-        let (name, description) = (operation.to_string(), describe(&description));
+        let name = operation.to_string();
+        let description = describe(&description);
         quote!(__tf::timeout_field(#name, #description))
     });
     let block = (!has("attribute")).then(|| quote!(| __tf::Words::BLOCK));

@@ -176,3 +176,42 @@ pub(super) const HINTS: &[(&str, &str)] = &[
     ("requires_replace", "write `replace`"),
     ("use_state_for_unknown", "write `stable`"),
 ];
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    /// The files that lib.rs includes in the rustdoc of the macro with this attribute.
+    fn rustdoc(attribute: &str) -> String {
+        let mut items = include_str!("../lib.rs").split("\n\n");
+        let item = items.find(|item| item.contains(attribute)).unwrap();
+        let files = item.lines().filter_map(|line| line.strip_prefix("#[doc = include_str!(\""));
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+        let read = |file: &str| std::fs::read_to_string(source.join(file.trim_end_matches("\")]")));
+        files.filter(|file| file.contains("/words/")).map(|file| read(file).unwrap()).collect()
+    }
+
+    #[test]
+    fn each_macro_lists_all_its_words() {
+        for role in ALL {
+            let text = match role {
+                Function => rustdoc("#[proc_macro_attribute]"),
+                _ => rustdoc(&format!("#[proc_macro_derive({role:?},")),
+            };
+            let code = text.split('`').skip(1).step_by(2);
+            let listed: Vec<_> = code
+                .flat_map(|code| code.split(|c: char| !c.is_alphabetic() && c != '_'))
+                .collect();
+            // A custom type has neither fields nor a description.
+            let is_custom = *role == CustomType;
+            let on_type = ON_TYPE.iter().map(|entry| (entry.name, entry.roles));
+            let on_type = on_type.filter(|(name, _)| !is_custom || *name != "verbatim");
+            let on_field = ON_FIELD.iter().chain(ON_VARIANT).filter(|_| !is_custom);
+            for (name, roles) in on_type.chain(on_field.map(|entry| (entry.name, entry.roles))) {
+                assert!(!roles.contains(role) || listed.contains(&name), "{role:?} lacks `{name}`");
+            }
+        }
+    }
+}

@@ -20,6 +20,8 @@ use crate::{Client, Items, Request};
 ///
 /// Arguments fill the path's placeholders, and the others are sent as query parameters unless they
 /// have `api(skip)`.
+///
+#[doc = include_str!("../../doc/lookup.md")]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no routes",
     note = "write `impl RestLookup for {Self}`, with `type Client` and `const ROUTES`"

@@ -31,7 +31,10 @@ pub enum Step {
 /// with [`RestServer::rest`](super::RestServer::rest).
 ///
 /// Where the API is odd, adjust one request or answer, or replace one step. [`steps`] has what
-/// each does by default. A step that has no route and is not replaced fails the build:
+/// each does by default.
+///
+#[doc = include_str!("../../doc/adjust.md")]
+/// A step that has no route and is not replaced fails the build:
 ///
 /// ```compile_fail,E0080
 /// # use provider_sdk_rest::prelude::*;

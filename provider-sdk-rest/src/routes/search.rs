@@ -14,6 +14,8 @@ use crate::client::template::{attribute_text, placeholders, text_of};
 
 /// Lets `terraform query` list a resource's objects; add it with
 /// [`RestServer::rest_list`](super::RestServer::rest_list).
+///
+#[doc = include_str!("../../doc/routes.md")]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not say how it is listed",
     note = "write `impl RestSearch for {Self}`, with `type Filter`"

@@ -8,6 +8,8 @@ use provider_sdk::{
 use super::{Rest, RestLookup, RestSearch, lookup, search};
 
 /// The methods with which a [`Server`] whose client is a `C` takes what has routes.
+///
+#[doc = include_str!("../../doc/routes.md")]
 pub trait RestServer<C>: sealed::Sealed {
     /// Adds a resource.
     #[must_use]

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Document;
 use super::place::keys;
 use super::write::only;
-use crate::plan::with_blanks;
+use crate::plan::with_zero_values;
 use crate::schema::tables::{Form, Tagging, Words};
 use crate::schema::{Contents, Field, Kind, Schema, Shape, listing};
 use crate::value::limits::abridged;
@@ -170,7 +170,7 @@ impl Reader {
         }
         let has_default = field.extras.default.is_some_and(|default| default.fixed().is_some());
         if is_kept || has_default {
-            return with_blanks(schema, &NULL).attr(field.name).clone();
+            return with_zero_values(schema, &NULL).attr(field.name).clone();
         }
         match field.read_place() {
             Some(_) => self.fail(|place| format!("{place} is missing, but cannot be null")),
@@ -442,7 +442,7 @@ impl Reader {
     }
 }
 
-/// A collection can, since many APIs write null for an empty one.
+/// True of a collection too, since many APIs write null for an empty one.
 fn can_be_null(shape: &Shape) -> bool {
     match shape.element() {
         Some(object) if shape.single => object.nullable,

@@ -160,6 +160,6 @@ fn is_identified(schema: &Schema, object: &Value) -> bool {
     };
     let mut naming = schema.fields.iter().filter(names_object);
     naming.all(|field| {
-        field.shape.nullable && !field.is_computed() || !object.attr(field.name).is_null()
+        (field.shape.nullable && !field.is_computed()) || !object.attr(field.name).is_null()
     })
 }

@@ -225,7 +225,7 @@ fn sets_write_only(shape: &Shape, value: &Value) -> bool {
 
 /// Terraform gives an empty collection for blocks that the user did not write.
 fn is_omitted(field: &Field, value: &Value) -> bool {
-    value.is_null() || field.is_block() && field.shape.empty().as_ref() == Some(value)
+    value.is_null() || (field.is_block() && field.shape.empty().as_ref() == Some(value))
 }
 
 /// The object of a block with `max_items = 1`. Anything but a list is its own.

@@ -72,7 +72,8 @@ impl Instance {
         let old_identity = request.identity.clone();
         let saved = Saved::default();
         let work = {
-            let (name, saved) = (name.clone(), Arc::clone(&saved));
+            let name = name.clone();
+            let saved = Arc::clone(&saved);
             move |call: &Call| {
                 let entry = call.instance.registry.resources.get(&name)?;
                 let applying = Applying::new(call, entry, request, saved)?;
@@ -197,7 +198,7 @@ impl<'a> Applying<'a> {
         Ok(Stored::default())
     }
 
-    /// Ends an update that is nothing to the API, as when only a spelling or a timeout changes.
+    /// Ends an update that needs no call to the API, as when only a spelling or a timeout changes.
     fn store_plan(&self) -> Result<Stored> {
         let Self { entry, client, change, old_identity, .. } = self;
         let identity = entry.identity_of_stored(client, &change.planned, old_identity);

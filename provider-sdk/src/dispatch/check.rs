@@ -1,4 +1,4 @@
-//! What only the assembled provider can show to be wrong.
+//! Finds the mistakes that no single derive can see, such as two types with one name.
 
 use std::any::TypeId;
 use std::collections::HashSet;

@@ -26,7 +26,8 @@ pub(super) fn take_diagnostics(context: &Context, verb: &str, name: &str) -> Dia
 
 /// As many errors and warnings as an answer shows, and a note if there are more.
 fn first_of(diagnostics: Diagnostics) -> Vec<Diagnostic> {
-    let (mut errors, mut warnings) = (0, 0);
+    let mut errors = 0;
+    let mut warnings = 0;
     let keep = |diagnostic: Diagnostic| {
         let (count, noun) = match diagnostic.severity {
             Severity::Error => (&mut errors, "errors"),

@@ -15,7 +15,7 @@ impl Encoded {
     /// Whether this is null, without decoding it.
     pub(super) fn is_null(&self) -> bool {
         const NIL: &[u8] = &[0xc0];
-        *self.msgpack == *NIL || self.msgpack.is_empty() && matches!(&*self.json, b"" | b"null")
+        *self.msgpack == *NIL || (self.msgpack.is_empty() && matches!(&*self.json, b"" | b"null"))
     }
 
     pub(super) fn decode(&self, ty: &Type, budget: &mut Budget) -> Result<Value> {

@@ -38,7 +38,8 @@ impl Instance {
 
 fn run(call: &Call, name: &str, arguments: &[Encoded]) -> Result<Bytes> {
     let entry = call.instance.registry.functions.get(name)?;
-    let (mut rest, mut budget) = (arguments.iter(), Budget::default());
+    let mut rest = arguments.iter();
+    let mut budget = Budget::default();
     let mut object = crate::value::Map::new();
     for field in entry.schema.fields {
         let value = match field.shape.element().filter(|_| field.is(Words::VARIADIC)) {

@@ -1,11 +1,11 @@
-//! A resource's identity: where it comes from, and that it does not change.
+//! Finds a resource's identity, and checks that it does not change.
 
 use bytes::Bytes;
 
 use super::call::Call;
 use super::encoded::{Encoded, Stored};
 use super::registry::ResourceEntry;
-use crate::plan::{Scope, equivalent, with_blanks};
+use crate::plan::{Scope, equivalent, with_zero_values};
 use crate::provider::AnyClient;
 use crate::schema::Field;
 use crate::value::limits::MAX_IDENTITY_BYTES;
@@ -78,7 +78,9 @@ impl ResourceEntry {
         stored: &Value,
     ) -> Value {
         if self.has_own_identity() && stored.is_null() {
-            return self.identity_of(client, &with_blanks(self.schema, state)).unwrap_or_default();
+            return self
+                .identity_of(client, &with_zero_values(self.schema, state))
+                .unwrap_or_default();
         }
         let in_state = self.identity_in(state);
         self.identity_with(|field| {

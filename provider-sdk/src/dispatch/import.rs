@@ -14,7 +14,7 @@ use crate::value::{Diagnostic, Error, Result, Value};
 /// In private data from an import until the next read, as the Go framework has it.
 pub(super) const IMPORTED: &str = ".import_before_read";
 
-/// Beside it: an identity that the state does not hold, for clients that store none.
+/// Stored with that key: an identity that the state does not hold, for clients that store none.
 pub(super) const IMPORTED_IDENTITY: &str = ".import_identity";
 
 /// From an import until the first update, if state lacks what only the configuration can tell.

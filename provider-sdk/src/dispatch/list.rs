@@ -28,7 +28,7 @@ pub(crate) struct Listed {
     pub(crate) display_name: String,
     /// Its state is empty unless objects are wanted.
     pub(crate) object: Stored,
-    /// Those since the last result. They cannot wait: Terraform stops listening at its limit.
+    /// Reported since the last result. They go out now, since Terraform stops listening at its limit.
     pub(crate) warnings: Diagnostics,
 }
 
@@ -50,7 +50,8 @@ fn list(
     results: &mpsc::Sender<Listed>,
 ) -> Result<()> {
     let registry = &call.instance.registry;
-    let (list, resource) = (registry.lists.get(name)?, registry.resources.get(name)?);
+    let list = registry.lists.get(name)?;
+    let resource = registry.resources.get(name)?;
     let config = list.decode_config(&request.config, call)?;
     call.report(Validation::run(list.schema, &config, false).errors().cloned());
     if call.has_errors() {

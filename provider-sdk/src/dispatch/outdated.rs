@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::call::Call;
 use super::registry::ResourceEntry;
-use crate::plan::{Keep, with_blanks};
+use crate::plan::{Keep, with_zero_values};
 use crate::provider::AnyClient;
 use crate::schema::Field;
 use crate::schema::tables::Words;
@@ -38,7 +38,7 @@ pub(super) async fn with_prior<T>(
         return Err(with_advice(&mismatch));
     }
     loop {
-        mismatch = match operation(&with_blanks(entry.schema, &state)).await {
+        mismatch = match operation(&with_zero_values(entry.schema, &state)).await {
             Err(error) if is_unfit(&error) => error,
             outcome => return outcome.map(Some),
         };

@@ -13,7 +13,7 @@ use super::instance::Instance;
 use super::registry::ResourceEntry;
 use super::supervise::Outcome;
 use crate::plan::{
-    Draft, Proposal, Site, Withheld, adopt, clear_computed, keep_placeholders_unknown,
+    Draft, DraftObject, Proposal, Withheld, adopt, clear_computed, keep_placeholders_unknown,
     with_client_defaults, with_prior_defaults,
 };
 use crate::provider::{PlanScope, Private, SharedPlan, lock};
@@ -78,7 +78,7 @@ fn plan(call: &Call, entry: &ResourceEntry, request: PlanRequest) -> Result<Plan
         context: call.context.clone(),
     });
     let is_waiting = request.allows_deferral && call.instance.is_config_unknown();
-    let deferral = match call.wait(run_hooks(entry, &shared, &proposal.sites, &prior)) {
+    let deferral = match call.wait(run_hooks(entry, &shared, &proposal.objects, &prior)) {
         Ok(()) => is_waiting.then_some(Deferral::ProviderConfigUnknown),
         Err(error) => Some(call.defer(error, request.allows_deferral)?),
     };
@@ -142,7 +142,7 @@ fn warn_of_adoption(call: &Call, names: &[&str]) {
 async fn run_hooks(
     entry: &ResourceEntry,
     plan: &Rc<SharedPlan>,
-    sites: &[Site<'_>],
+    objects: &[DraftObject<'_>],
     prior: &Rc<Value>,
 ) -> Result<()> {
     let scope = |schema, path: &Path, prior| PlanScope {
@@ -151,14 +151,17 @@ async fn run_hooks(
         path: path.clone(),
         prior,
     };
-    for site in sites {
+    for object in objects {
         let mut own_scope = None;
-        for hook in site.schema.fields.iter().flat_map(|field| field.extras.hooks) {
-            let own_scope = own_scope.get_or_insert_with(|| match site.path.is_root() {
-                true => scope(site.schema, &site.path, Rc::clone(prior)),
-                false => scope(site.schema, &site.path, Rc::new(site.prior.clone())),
+        for hook in object.schema.fields.iter().flat_map(|field| field.extras.hooks) {
+            let own_scope = own_scope.get_or_insert_with(|| {
+                if object.path.is_root() {
+                    scope(object.schema, &object.path, Rc::clone(prior))
+                } else {
+                    scope(object.schema, &object.path, Rc::new(object.prior.clone()))
+                }
             });
-            hook(Box::new(own_scope.clone())).await.map_err(|error| error.at(&site.path))?;
+            hook(Box::new(own_scope.clone())).await.map_err(|error| error.at(&object.path))?;
         }
     }
     entry

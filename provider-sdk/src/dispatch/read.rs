@@ -77,7 +77,7 @@ fn read(
         Err(error) => error,
     };
     let is_harmless = error.kind() == ErrorKind::UnfitState
-        || call.instance.is_config_unknown() && !request.allows_deferral;
+        || (call.instance.is_config_unknown() && !request.allows_deferral);
     if is_harmless && !is_import {
         call.context.warn(format!("{} was not refreshed", entry.name), error.message());
         return unchanged(&identity, None);

@@ -1,4 +1,4 @@
-//! Sees a call through: whether it returns, panics, times out or hangs, Terraform gets an answer.
+//! Supervises a call: whether it returns, panics, times out or hangs, Terraform gets an answer.
 
 use std::any::Any;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! The way of a value into a call, and the way of the author's answer out of it.
+//! Decodes a call's values by their schema, and turns the author's answer into state.
 
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
@@ -7,7 +7,9 @@ use bytes::Bytes;
 
 use super::call::Call;
 use super::encoded::Encoded;
-use crate::plan::{Keep, answer_to_state, conform, settle, with_client_defaults, with_defaults};
+use crate::plan::{
+    Keep, answer_to_state, conform, make_storable, with_client_defaults, with_defaults,
+};
 use crate::provider::Context;
 use crate::schema::{Contents, Schema};
 use crate::value::{Error, Result, Secrets, Type, Value};
@@ -102,7 +104,7 @@ impl Typed {
         let mut errors =
             if self.is_by_hand { conform(self.schema, &mut value) } else { Vec::new() };
         self.hide_as_spelt(&value, context);
-        errors.extend(settle(self.schema, &mut value));
+        errors.extend(make_storable(self.schema, &mut value));
         errors.into_iter().for_each(|error| context.report(error));
         value
     }

@@ -36,7 +36,8 @@ impl Model for Duration {
     }
 
     fn to_tree(&self) -> Value {
-        let (mut rest, mut text) = (self.as_nanos(), String::new());
+        let mut rest = self.as_nanos();
+        let mut text = String::new();
         for (unit, length) in UNITS {
             if rest >= length {
                 let _ = write!(text, "{}{unit}", rest / length);

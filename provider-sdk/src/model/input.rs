@@ -10,16 +10,16 @@ use super::Model;
 use crate::value::{Result, Value};
 
 /// The input of `M`'s field of type `T`.
-pub type InputOf<M, T> = <<M as Gated>::Gate as Inputs<T>>::Input;
+pub type InputOf<M, T> = <<M as TypeChecked>::Check as Inputs<T>>::Input;
 
 /// The same for an optional, computed field.
-pub type OmittableOf<M, T> = <<M as Gated>::Gate as Inputs<T>>::Omittable;
+pub type OmittableOf<M, T> = <<M as TypeChecked>::Check as Inputs<T>>::Omittable;
 
-pub trait Gated {
-    type Gate;
+pub trait TypeChecked {
+    type Check;
 }
 
-pub struct Gate<const ALL_ARE_MODELS: bool>;
+pub struct TypeCheck<const ALL_ARE_MODELS: bool>;
 
 pub trait Inputs<T> {
     type Input;
@@ -31,7 +31,7 @@ pub trait Inputs<T> {
     const READ_OMITTABLE: fn(&Value) -> Result<Self::Omittable>;
 }
 
-impl<T: Model, const ALL_ARE_MODELS: bool> Inputs<T> for Gate<ALL_ARE_MODELS> {
+impl<T: Model, const ALL_ARE_MODELS: bool> Inputs<T> for TypeCheck<ALL_ARE_MODELS> {
     type Input = T::Input;
     type Omittable = Option<<T::Present as Model>::Input>;
     type Present = T::Present;

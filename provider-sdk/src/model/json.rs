@@ -17,6 +17,7 @@ use crate::value::{Result, ResultExt, Value};
 ///
 /// Two documents mean the same if `T` writes them with the same content: spacing, the order of
 /// keys and the spelling of numbers do not count.
+#[doc(alias("Normalized", "jsontypes"))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Json<T>(pub T);
 

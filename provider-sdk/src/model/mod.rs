@@ -41,7 +41,7 @@ pub(crate) mod support {
     pub use super::custom_text::{CustomText, Has, Lacks, Probe};
     pub use super::defaults::{default_from, default_with};
     pub use super::identity::{Choose, Identified, IdentityValue, PartOf};
-    pub use super::input::{Gate, Gated, InputOf, Inputs, OmittableOf};
+    pub use super::input::{InputOf, Inputs, OmittableOf, TypeCheck, TypeChecked};
     pub use super::object::{
         Either, Pick, attribute, attribute_of_one, attribute_or_zero, chosen_variant, debug_fields,
         expect_object, list_of_one, merge_objects, object_value, or_zero, timeout_field, trimmed,

@@ -49,15 +49,15 @@ pub fn attribute_or_zero<T>(
     }
 }
 
-/// Reads a block with `max_items = 1`, whose field may be a lone struct.
+/// Reads a block with `max_items = 1`, whose field may be a single struct.
 pub fn attribute_of_one<T>(
     object: &Value,
     name: &'static str,
-    is_lone: bool,
+    is_single: bool,
     read: fn(&Value) -> Result<T>,
 ) -> Result<T> {
     match object.attr(name).as_slice() {
-        Some(items) if is_lone => read(items.first().unwrap_or(&NULL))
+        Some(items) if is_single => read(items.first().unwrap_or(&NULL))
             .map_err(|error| error.at(crate::value::Path::from(name).index(0))),
         _ => attribute(object, name, read),
     }
@@ -130,35 +130,35 @@ pub fn debug_fields(
 }
 
 /// Chooses a struct's input type once its fields' types are known: the struct itself if `OWN`,
-/// and otherwise its twin.
+/// and otherwise its generated input struct.
 pub struct Either<const OWN: bool>;
 
-pub trait Pick<M, Twin> {
+pub trait Pick<M, Generated> {
     type Input;
-    fn read(value: &Value, twin: fn(&Value) -> Result<Twin>) -> Result<Self::Input>;
-    fn complete(input: Self::Input, twin: fn(Twin) -> M) -> M;
+    fn read(value: &Value, generated: fn(&Value) -> Result<Generated>) -> Result<Self::Input>;
+    fn complete(input: Self::Input, generated: fn(Generated) -> M) -> M;
 }
 
-impl<M: Model, Twin> Pick<M, Twin> for Either<true> {
+impl<M: Model, Generated> Pick<M, Generated> for Either<true> {
     type Input = M;
 
-    fn read(value: &Value, _: fn(&Value) -> Result<Twin>) -> Result<M> {
+    fn read(value: &Value, _: fn(&Value) -> Result<Generated>) -> Result<M> {
         M::from_value(value)
     }
 
-    fn complete(input: M, _: fn(Twin) -> M) -> M {
+    fn complete(input: M, _: fn(Generated) -> M) -> M {
         input
     }
 }
 
-impl<M, Twin> Pick<M, Twin> for Either<false> {
-    type Input = Twin;
+impl<M, Generated> Pick<M, Generated> for Either<false> {
+    type Input = Generated;
 
-    fn read(value: &Value, twin: fn(&Value) -> Result<Twin>) -> Result<Twin> {
-        twin(value)
+    fn read(value: &Value, generated: fn(&Value) -> Result<Generated>) -> Result<Generated> {
+        generated(value)
     }
 
-    fn complete(input: Twin, twin: fn(Twin) -> M) -> M {
-        twin(input)
+    fn complete(input: Generated, generated: fn(Generated) -> M) -> M {
+        generated(input)
     }
 }

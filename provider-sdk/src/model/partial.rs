@@ -8,6 +8,7 @@ use super::{Attr, Model, Object};
 use crate::value::{Path, Result, Value};
 
 /// A value as it is before apply.
+#[doc(alias("IsUnknown", "IsNull"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Maybe<T> {
     /// Not set.
@@ -88,6 +89,7 @@ impl<M> Config<M> {
 }
 
 /// A state or a plan of an `M`, in which any attribute may be null or unknown.
+#[doc(alias("GetAttribute", "SetAttribute"))]
 pub struct Partial<M> {
     value: Arc<Value>,
     model: PhantomData<fn() -> M>,

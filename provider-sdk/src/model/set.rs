@@ -51,7 +51,7 @@ impl<T> Deref for Set<T> {
 impl<T: PartialEq> PartialEq for Set<T> {
     fn eq(&self, other: &Self) -> bool {
         let within = |a: &[T], b: &[T]| a.iter().all(|element| b.contains(element));
-        self.0 == other.0 || within(self, other) && within(other, self)
+        self.0 == other.0 || (within(self, other) && within(other, self))
     }
 }
 

@@ -9,6 +9,11 @@ use crate::value::{Error, Path, Result, Type, Unknown, Value};
 ///
 /// Implement it through a derive, never by hand: `Object` for a struct or an enum, `CustomType`
 /// for a type that is parsed from a string or converted from another representation.
+///
+#[doc = include_str!("../../doc/types.md")]
+///
+#[doc = include_str!("../../doc/model.md")]
+#[doc(alias("ValueAs", "ValueFrom"))]
 #[diagnostic::on_unimplemented(
     message = "Terraform cannot hold a `{Self}`",
     label = "not a schema type",
@@ -57,7 +62,8 @@ pub trait Model: Sized + 'static {
     }
 }
 
-/// A [`Model`] with named fields. Every derive but `CustomType` implements it for a struct.
+/// A [`Model`] with named fields. Every derive but `CustomType` implements it for a struct;
+/// [`#[derive(Object)]`](macro@crate::Object) has an example.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a struct with a schema",
     note = "add `#[derive(Object)]` to it"

@@ -15,6 +15,7 @@ use crate::value::{Path, Result, Step, Value};
 ///
 /// Each derive gives a struct one constant per field, in upper case. Longer paths are joined
 /// from those: `Firewall::RULES.index(0).then(Rule::PORT)`.
+#[doc(alias("AtName", "AtListIndex", "AtMapKey"))]
 pub struct Attr<M, T> {
     start: Start,
     rest: Path,
@@ -27,7 +28,7 @@ pub struct Attr<M, T> {
 enum End {
     Plain,
     /// The only element of a list, which is empty without it.
-    LoneBlock,
+    SingleBlock,
     /// Some attributes of an object.
     Flattened,
 }
@@ -36,8 +37,8 @@ enum End {
 #[derive(Clone, Copy)]
 enum Start {
     Attribute(&'static str),
-    /// A lone struct that Terraform sees as a list.
-    LoneBlock(&'static str),
+    /// A single struct that Terraform sees as a list.
+    SingleBlock(&'static str),
     /// A flattened struct, which adds no step.
     Flattened,
 }
@@ -46,8 +47,8 @@ pub const fn attr<M, T>(name: &'static str) -> Attr<M, T> {
     Attr::new(Start::Attribute(name), End::Plain)
 }
 
-pub const fn attr_of_one<M, T>(name: &'static str, is_lone_block: bool) -> Attr<M, T> {
-    if is_lone_block { Attr::new(Start::LoneBlock(name), End::LoneBlock) } else { attr(name) }
+pub const fn attr_of_one<M, T>(name: &'static str, is_single_block: bool) -> Attr<M, T> {
+    if is_single_block { Attr::new(Start::SingleBlock(name), End::SingleBlock) } else { attr(name) }
 }
 
 pub const fn flattened_attr<M, T>() -> Attr<M, T> {
@@ -98,7 +99,8 @@ impl<M, T: Model> Attr<M, T> {
 
     /// Reads what is at this path below `root`.
     pub(crate) fn read<U>(self, root: &Value, read: fn(&Value) -> Result<U>) -> Result<Maybe<U>> {
-        let (end, path) = (self.end, Path::from(self));
+        let end = self.end;
+        let path = Path::from(self);
         match (end, T::SHAPE.kind, root.get(&path)?) {
             // Its siblings may be unknown while it is not.
             (End::Flattened, Kind::Object(schema), object @ Value::Object(_)) => {
@@ -121,9 +123,10 @@ impl<M, T: Model> Attr<M, T> {
 
     /// What to put where, so that this path has `value`.
     pub(crate) fn assignments(self, value: &T) -> Result<Vec<(Path, Value)>> {
-        let (end, path) = (self.end, Path::from(self));
+        let end = self.end;
+        let path = Path::from(self);
         Ok(match (end, value.to_value().map_err(|error| error.at(&path))?) {
-            (End::LoneBlock, value) => vec![(path.parent().unwrap_or(path), list_of_one(value))],
+            (End::SingleBlock, value) => vec![(path.parent().unwrap_or(path), list_of_one(value))],
             (End::Flattened, Value::Object(own)) => {
                 own.into_iter().map(|(name, value)| (path.clone().attribute(name), value)).collect()
             }
@@ -136,7 +139,7 @@ impl<M, T> From<Attr<M, T>> for Path {
     fn from(attr: Attr<M, T>) -> Self {
         let start = match attr.start {
             Start::Attribute(name) => Self::from(name),
-            Start::LoneBlock(name) => Self::from(name).index(0),
+            Start::SingleBlock(name) => Self::from(name).index(0),
             Start::Flattened => Self::root(),
         };
         start.join(&attr.rest)

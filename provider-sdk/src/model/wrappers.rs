@@ -61,6 +61,8 @@ impl<T: FromInput> FromInput for Box<T> {
 /// A field whose value reaches `create` and `update`, in their input, but never a plan or state.
 ///
 /// The struct's field holds nothing, so it cannot leak. `WriteOnly<Option<T>>` is optional.
+///
+#[doc = include_str!("../../doc/write-only.md")]
 pub struct WriteOnly<T>(PhantomData<fn() -> T>);
 
 impl<T> WriteOnly<T> {

@@ -11,8 +11,9 @@ use crate::value::{Path, Result, Value};
 /// What an import cannot learn: `unreturned` values, and which elements are the API's own.
 pub(crate) const UNLEARNT_BY_IMPORT: Contents = Contents::UNRETURNED.union(Contents::EXTENDABLE);
 
-/// Takes the user's word for each such value whose change would replace the object, and returns
-/// the names of the `unreturned` fields that this changes in `imported`.
+/// Copies each such value from the configuration into `imported`, if its change would replace the
+/// object. An import leaves an `unreturned, replace` image null, and without this the first plan
+/// would destroy the object. Returns the names of the `unreturned` fields that were copied.
 ///
 /// Other values are left to an ordinary update, after which the API surely has them.
 pub(crate) fn adopt(schema: &Schema, imported: &mut Value, desired: &Value) -> Vec<&'static str> {

@@ -96,10 +96,10 @@ fn about_argument(difference: &Difference<'_>) -> &'static str {
     // Words stand on a field, so none helps with one element of it.
     let is_field = std::ptr::eq(shape, field.shape) && !field.is(Words::IDENTITY | Words::KEY);
     let is_collection = shape.element().is_some() && !shape.single && shape.meaning.is_none();
-    let is_blank = |value: &Value| value.is_null() || is_zero(value);
+    let is_empty = |value: &Value| value.is_null() || is_zero(value);
     let own = owner.own();
 
-    if is_field && shape.has_zero() && is_blank(planned) && is_blank(actual) {
+    if is_field && shape.has_zero() && is_empty(planned) && is_empty(actual) {
         if field.is_computed() || field.extras.default.is_some() {
             "mixes up null and an empty value. If they mean the same, drop the `Option`"
         } else {
@@ -145,11 +145,11 @@ fn about_spelling(values: Values<'_>) -> &'static str {
 /// Whether the answer is null, empty or asterisks where the plan has something.
 fn seems_withheld(values: Values<'_>) -> bool {
     let is_starred = |text: &str| text.chars().all(|c| c == '*');
-    let is_blank =
+    let is_empty =
         |value: &Value| value.is_null() || is_zero(value) || value.as_str().is_some_and(is_starred);
     // An update that leaves `false` or `0` as it was has more likely ignored the change.
     let was_zero = !values.prior.is_null() && values.prior == values.actual;
-    is_blank(values.actual) && !is_blank(values.planned) && !was_zero
+    is_empty(values.actual) && !is_empty(values.planned) && !was_zero
 }
 
 fn is_extended(shape: &Shape, values: Values<'_>) -> bool {
@@ -185,8 +185,8 @@ fn evidence(difference: &Difference<'_>) -> Vec<String> {
             [("added:  ", actual, &*planned), ("missing:", &*planned, actual)]
         {
             let shared = shared_elements(shape, own, other);
-            let lone = own.children().enumerate().filter(|(position, _)| !shared[*position]);
-            for (position, item) in lone.take(MOST_ELEMENTS) {
+            let unshared = own.children().enumerate().filter(|(position, _)| !shared[*position]);
+            for (position, item) in unshared.take(MOST_ELEMENTS) {
                 let key = own.as_map().map(|_| format!("{:?} = ", own.step(position).as_key()));
                 lines.push(format!(
                     "  {label}  {}{}",

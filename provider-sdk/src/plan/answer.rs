@@ -1,6 +1,6 @@
 //! From what an author returned to what Terraform is told.
 
-use super::{Keep, reconcile, restore_kept, settle};
+use super::{Keep, make_storable, reconcile, restore_kept};
 use crate::schema::Schema;
 use crate::value::{Error, Value};
 
@@ -16,7 +16,7 @@ pub(crate) fn answer_to_state(
     expected: &Value,
     keep: Keep,
 ) -> Vec<Error> {
-    let errors = settle(schema, answer);
+    let errors = make_storable(schema, answer);
     schema.copy_timeouts(expected, answer);
     restore_kept(schema, answer, expected, keep);
     reconcile(schema, answer, expected);

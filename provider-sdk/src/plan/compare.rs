@@ -1,4 +1,8 @@
 //! Whether two values mean the same.
+//!
+//! A comparison is one-sided. The *template* is usually the configuration, and a field that it
+//! leaves to the server is a *wildcard*: `{ port = 80 }` fits `{ port = 80, zone = "a" }` if `zone`
+//! is `optional, computed`.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -26,8 +30,8 @@ pub(crate) enum Scope {
 }
 
 impl Scope {
-    /// Whether a template of this shape may leave fields open, and so fit candidates that differ.
-    pub(super) fn is_open(self, shape: &Shape) -> bool {
+    /// Whether a template of this shape may have wildcards, and so fit candidates that differ.
+    pub(super) fn has_wildcards(self, shape: &Shape) -> bool {
         match self {
             Self::Planned => shape.has(Contents::COMPUTED),
             Self::Configured | Self::Verbatim => shape.has(Contents::OPTIONAL_COMPUTED),
@@ -35,7 +39,7 @@ impl Scope {
         }
     }
 
-    fn may_leave_open(self, field: &Field) -> bool {
+    fn may_be_wildcard(self, field: &Field) -> bool {
         match self {
             Self::Whole => false,
             Self::Planned => field.is_computed(),
@@ -57,7 +61,8 @@ impl Scope {
     }
 }
 
-/// Whether `value` means what `template` does. An unknown value is like nothing, not even itself.
+/// Whether `value` means what `template` does. An unknown value differs from every value, itself
+/// included, except as a wildcard in [`Scope::Planned`].
 pub(crate) fn equivalent(shape: &Shape, template: &Value, value: &Value, scope: Scope) -> bool {
     if template.is_unknown() || value.is_unknown() {
         return scope == Scope::Planned && template.is_unknown();
@@ -117,9 +122,11 @@ pub(crate) fn equivalent_field(
     scope: Scope,
 ) -> bool {
     let Some(scope) = scope.enter(field) else { return true };
-    !matches!(scope, Scope::Whole | Scope::Planned) && field.is_computed() && template.is_null()
-        || scope != Scope::Verbatim && is_absent(field, template) && is_absent(field, value)
-        || equivalent(field.shape, template, value, scope)
+    let compares_computed = matches!(scope, Scope::Whole | Scope::Planned);
+    let is_wildcard = !compares_computed && field.is_computed() && template.is_null();
+    let are_both_absent =
+        || scope != Scope::Verbatim && is_absent(field, template) && is_absent(field, value);
+    is_wildcard || are_both_absent() || equivalent(field.shape, template, value, scope)
 }
 
 /// Whether `value` has an unknown part that comparisons see. They pass over write-only and
@@ -137,7 +144,7 @@ pub(super) fn is_undecided(shape: &Shape, value: &Value) -> bool {
     }
 }
 
-/// Whether a `key` field of `item` has an unknown part, so that its prior self is still open.
+/// Whether a `key` field of `item` has an unknown part, so that it cannot be paired yet.
 pub(super) fn has_unknown_key(element: &Shape, item: &Value) -> bool {
     !equivalent(element, item, item, Scope::Key)
 }
@@ -197,14 +204,14 @@ pub(super) struct Fingerprint {
     pub(super) scope: Scope,
     /// Whether to leave out custom types, whose equal values may hash apart.
     pub(super) loose: bool,
-    /// Which of the outermost object's open fields count, as [`set_fields`] gives.
+    /// Which of the outermost object's possible wildcards count, as [`set_fields`] gives.
     pub(super) set_fields: u64,
 }
 
-/// A bit for each field that `object` might leave open and does not, of the first 64.
+/// A bit for each field of `object` that could be a wildcard and is not, of the first 64.
 pub(super) fn set_fields(shape: &Shape, object: &Value, scope: Scope) -> u64 {
     let Kind::Object(schema) = shape.kind else { return 0 };
-    let fields = schema.fields.iter().filter(|field| scope.may_leave_open(field)).take(64);
+    let fields = schema.fields.iter().filter(|field| scope.may_be_wildcard(field)).take(64);
     let is_set = |value: &Value| match scope {
         Scope::Planned => !value.has_unknown(),
         _ => !value.is_null(),
@@ -253,7 +260,7 @@ impl Fingerprint {
                 let mut set_fields = self.set_fields;
                 for field in schema.fields {
                     let mut counts = true;
-                    if self.scope.may_leave_open(field) {
+                    if self.scope.may_be_wildcard(field) {
                         counts = set_fields & 1 == 1;
                         set_fields >>= 1;
                     }

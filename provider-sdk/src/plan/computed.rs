@@ -2,7 +2,7 @@
 
 use super::compare::{Scope, equivalent_field};
 use super::draft::{Draft, Hooked};
-use super::propose::{Site, unknown};
+use super::propose::{DraftObject, unknown};
 use super::unlearnt::lacks_value;
 use crate::schema::tables::Words;
 use crate::schema::{Contents, Field, Kind, Schema, Shape};
@@ -18,12 +18,12 @@ struct Holder<'a> {
     is_computed: bool,
 }
 
-pub(super) fn mark_unknown(site: &Site<'_>, draft: &mut Draft) {
+pub(super) fn mark_unknown(object: &DraftObject<'_>, draft: &mut Draft) {
     // Those of a new object are unknown already, except beside a part that a hook has set.
-    if site.prior.is_null() && draft.hooked.is_empty() {
+    if object.prior.is_null() && draft.hooked.is_empty() {
         return;
     }
-    let Site { ref path, schema, desired, prior, .. } = *site;
+    let DraftObject { ref path, schema, desired, prior, .. } = *object;
     if let Some(planned) = draft.planned.get_mut(path) {
         Holder { path, schema, desired, prior, is_computed: false }.mark(planned, &draft.hooked);
     }
@@ -59,7 +59,7 @@ impl Holder<'_> {
                     schema,
                     desired: &NULL,
                     prior: self.prior.attr(field.name),
-                    // A hook that fills in what the user could have written stands in for them.
+                    // If a hook set part of an omitted struct, the rest counts as the user's.
                     is_computed: self.is_computed || field.is_computed_only() || !is_partly_set,
                 };
                 inner.mark(value, hooked);

@@ -72,20 +72,20 @@ fn fill_object(schema: &Schema, object: &mut Value, client: Client<'_>) -> Resul
 
 /// Stored state with a stand-in for each value that it lacks and its struct needs: the default, or
 /// else zero, false or empty.
-pub(crate) fn with_blanks(schema: &Schema, stored: &Value) -> Value {
+pub(crate) fn with_zero_values(schema: &Schema, stored: &Value) -> Value {
     schema.object(|field| match stored.attr(field.name) {
         Value::Null if !field.shape.nullable => {
             let default = field.extras.default.and_then(|default| default.fixed());
-            default.unwrap_or_else(|| blank(field.shape, &Value::Null))
+            default.unwrap_or_else(|| or_zero_value(field.shape, &Value::Null))
         }
-        value => blank(field.shape, value),
+        value => or_zero_value(field.shape, value),
     })
 }
 
-fn blank(shape: &Shape, stored: &Value) -> Value {
+fn or_zero_value(shape: &Shape, stored: &Value) -> Value {
     match (shape.kind, stored) {
         (_, Value::Null) if shape.nullable => Value::Null,
-        (Kind::Object(schema), _) => with_blanks(schema, stored),
+        (Kind::Object(schema), _) => with_zero_values(schema, stored),
         (Kind::Bool, Value::Null) => Value::Bool(false),
         (Kind::Number, Value::Null) => Value::from(0),
         (Kind::String, Value::Null) => {
@@ -94,7 +94,7 @@ fn blank(shape: &Shape, stored: &Value) -> Value {
         _ => {
             let mut value = stored.clone();
             for (shape, item) in shape.element_shapes().zip(value.children_mut()) {
-                *item = blank(shape, item);
+                *item = or_zero_value(shape, item);
             }
             value
         }

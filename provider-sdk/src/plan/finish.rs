@@ -20,7 +20,7 @@ impl Proposal<'_> {
         }
         let demanded = std::mem::take(&mut draft.replace);
         if self.prior.is_null() {
-            self.sites.iter().for_each(|site| mark_unknown(site, &mut draft));
+            self.objects.iter().for_each(|object| mark_unknown(object, &mut draft));
             return Ok(draft);
         }
         let is_left_to_apply = !draft.hooked.is_empty() && draft.planned.has_unknown();
@@ -35,10 +35,11 @@ impl Proposal<'_> {
             return Ok(draft);
         }
         let causes = replace::causes(self, &draft, has_client);
-        self.sites.iter().for_each(|site| mark_unknown(site, &mut draft));
+        self.objects.iter().for_each(|object| mark_unknown(object, &mut draft));
 
         let visible = |path: &Path| visible_change(path, self.stored, &draft.planned);
-        // An element that has moved may happen to equal the one that stood in its place.
+        // Terraform ignores a path whose value is unchanged, as that of a moved element may be.
+        // The top-level attribute is named then.
         let outermost = |path: &Path| path.steps().iter().take(1).cloned().collect();
         let causes = causes.iter().map(|path| visible(path).unwrap_or_else(|| outermost(path)));
         let demands =

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::compare::{Scope, equivalent};
 use super::draft::Draft;
-use super::propose::{Proposal, Site};
+use super::propose::{DraftObject, Proposal};
 use super::replace::replaces;
 use super::unlearnt::lacks_value;
 use crate::schema::tables::Words;
@@ -15,43 +15,43 @@ use crate::value::{NULL, Path, Value};
 pub(super) fn causes(proposal: &Proposal<'_>, draft: &Draft, has_client: bool) -> Vec<Path> {
     let mut paths = Vec::new();
     let mut shared_priors = HashMap::new();
-    for site in &proposal.sites {
-        for field in site.schema.fields.iter().filter(|field| is_set(site, field, draft)) {
-            let planned = draft.planned.get(&site.path).unwrap_or(&NULL).attr(field.name);
+    for object in &proposal.objects {
+        for field in object.schema.fields.iter().filter(|field| is_set(object, field, draft)) {
+            let planned = draft.planned.get(&object.path).unwrap_or(&NULL).attr(field.name);
             // Without a client, a hook leaves unknown what it cannot look up, and mostly that has
             // not changed. If it has, Terraform refuses the apply, which is the smaller harm.
             if !has_client && planned.has_unknown() {
                 continue;
             }
-            let is_cause = if !site.prior.is_null() {
-                is_change(site, field, planned, site.prior.attr(field.name))
-            } else if site.may_have_prior {
+            let is_cause = if !object.prior.is_null() {
+                is_change(object, field, planned, object.prior.attr(field.name))
+            } else if object.may_have_prior {
                 let shared = shared_priors.entry(std::ptr::from_ref(field));
                 match *shared.or_insert_with(|| shared_prior(proposal, field)) {
-                    Some(prior) => is_change(site, field, planned, prior),
-                    None => site.is_in_replace || field.contents().has(Contents::MAY_REPLACE),
+                    Some(prior) => is_change(object, field, planned, prior),
+                    None => object.is_in_replace || field.contents().has(Contents::MAY_REPLACE),
                 }
             } else {
                 false
             };
-            paths.extend(is_cause.then(|| site.path.clone().attribute(field.name)));
+            paths.extend(is_cause.then(|| object.path.clone().attribute(field.name)));
         }
     }
     paths
 }
 
-fn is_set(site: &Site<'_>, field: &Field, draft: &Draft) -> bool {
+fn is_set(object: &DraftObject<'_>, field: &Field, draft: &Draft) -> bool {
     field.is_optional_computed()
-        && site.desired.attr(field.name).is_null()
-        && (draft.hooked.covers(&site.path, field) || draft.hooked.is_inside(&site.path, field))
+        && object.desired.attr(field.name).is_null()
+        && (draft.hooked.covers(&object.path, field) || draft.hooked.is_inside(&object.path, field))
 }
 
 /// Whether going from `prior` to `planned` replaces the object.
-fn is_change(site: &Site<'_>, field: &Field, planned: &Value, prior: &Value) -> bool {
+fn is_change(object: &DraftObject<'_>, field: &Field, planned: &Value, prior: &Value) -> bool {
     if lacks_value(field, prior) || equivalent(field.shape, planned, prior, Scope::Configured) {
         return false;
     }
-    site.is_in_replace
+    object.is_in_replace
         || field.is(Words::REPLACE)
         || (field.extras.replace_if)
             .is_some_and(|replace_if| planned.has_unknown() || replace_if(prior, planned))

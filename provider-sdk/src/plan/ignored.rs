@@ -56,8 +56,8 @@ pub(super) fn check_mix(schema: &Schema, desired: &Value, prior: &Value) -> Resu
 fn check_field(field: &Field, desired: &Value, prior_object: &Value) -> Result<()> {
     let is_required = if field.shape.single { field.min_blocks() > 0 } else { field.is_required() };
     // State never has a write-only value, and need not have one that the API does not return.
-    let is_stored =
-        !field.shape.write_only && !(field.is(Words::UNRETURNED) && can_be_read_from_null(field));
+    let may_be_unreturned = field.is(Words::UNRETURNED) && can_be_read_from_null(field);
+    let is_stored = !field.shape.write_only && !may_be_unreturned;
     if is_required && is_stored && is_absent(field, desired) {
         return Err(refusal(
             "lacks this value, which state does not have yet. Plan with a refresh.",

@@ -54,7 +54,8 @@ impl<'a> Pairing<'a> {
     /// Pairs configured elements with their prior selves.
     ///
     /// Terraform plans again at apply, when nothing is unknown, and holds that plan to this one.
-    /// So beside an unknown value, only pairs are made that no later value can undo.
+    /// So beside an unknown value, only pairs are made that no later value can undo. From a prior
+    /// `[a]` to `[unknown, a]`, the second element stays unpaired: the first may prove to be `a`.
     pub(super) fn with_prior(collection: &Shape, desired: &'a Value, prior: &'a Value) -> Self {
         let element = collection.element().unwrap_or(&Shape::DYNAMIC);
         let mut pairing = Self::new(element, desired.items(), prior.items());
@@ -202,17 +203,19 @@ impl<'a> Pairing<'a> {
     /// partner. With the wrong partners, an unchanged set would be planned as changed.
     fn verbatim_first(self) -> Self {
         let has = |contents| self.element.has(contents);
-        match has(Contents::OPTIONAL_COMPUTED) && has(Contents::SPELLINGS) {
-            true => self.in_any_order(Scope::Verbatim),
-            false => self,
+        if has(Contents::OPTIONAL_COMPUTED) && has(Contents::SPELLINGS) {
+            self.in_any_order(Scope::Verbatim)
+        } else {
+            self
         }
     }
 
     /// Pairs as many equivalent elements as can be.
     pub(super) fn in_any_order(self, scope: Scope) -> Self {
-        match scope.is_open(self.element) {
-            true => self.in_place(scope).by_hash(scope).by_search(scope, true),
-            false => self.among_the_rest(scope),
+        if scope.has_wildcards(self.element) {
+            self.in_place(scope).by_hash(scope).by_search(scope, true)
+        } else {
+            self.among_the_rest(scope)
         }
     }
 
@@ -225,31 +228,34 @@ impl<'a> Pairing<'a> {
     /// the server may have made several elements that fit one template.
     fn by_content(self, scope: Scope) -> Self {
         let pairing = self.by_hash(scope);
-        match pairing.element.has(Contents::LOOSE_EQUALITY) {
-            true => pairing.by_search(scope, false),
-            false => pairing,
+        if pairing.element.has(Contents::LOOSE_EQUALITY) {
+            pairing.by_search(scope, false)
+        } else {
+            pairing
         }
     }
 
     fn by_hash(mut self, scope: Scope) -> Self {
-        // The templates that say the most choose first.
+        // The templates that set the most fields choose first, since they fit the fewest candidates.
         let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for template in self.unpaired_templates() {
-            let set = match scope.is_open(self.element) {
-                true => set_fields(self.element, &self.templates[template], scope),
-                false => 0,
+            let set = if scope.has_wildcards(self.element) {
+                set_fields(self.element, &self.templates[template], scope)
+            } else {
+                0
             };
             groups.entry((Reverse(set.count_ones()), set)).or_default().push(template);
         }
         if groups.len() > 1 {
-            // Each group hashes all candidates anew, so first settle those who have no choice.
+            // Each group hashes all candidates anew, so first pair the templates that have only one.
             let fingerprint = Fingerprint { scope, loose: false, set_fields: 0 };
             let buckets = self.buckets(fingerprint, self.unpaired_candidates());
             for templates in groups.values_mut() {
                 templates.retain(|&template| {
                     let hash = fingerprint.of(self.element, &self.templates[template]);
                     let Some(bucket) = buckets.get(&hash) else { return false };
-                    let (first, has_choice) = (bucket[0], bucket.len() > 1);
+                    let first = bucket[0];
+                    let has_choice = bucket.len() > 1;
                     if !has_choice
                         && self.owners[first].is_none()
                         && self.fits(template, first, scope)
@@ -297,7 +303,7 @@ impl<'a> Pairing<'a> {
     /// Finds the pairs that hashing misses: equal custom values with different canonical forms,
     /// and templates whose only candidate went to one that had a choice.
     fn by_search(mut self, scope: Scope, may_shift: bool) -> Self {
-        if self.is_complete() || !may_shift && self.unpaired_candidates().next().is_none() {
+        if self.is_complete() || (!may_shift && self.unpaired_candidates().next().is_none()) {
             return self;
         }
         let fingerprint = Fingerprint { scope, loose: true, set_fields: 0 };
@@ -316,8 +322,9 @@ impl<'a> Pairing<'a> {
         self
     }
 
-    /// Takes a candidate from a template that says less, and returns that template. It would
-    /// otherwise inherit the very values that this one asks for, and the two become one element.
+    /// Takes a candidate from a template that sets fewer fields, and returns that template. Say
+    /// `{ port = 80 }` holds the prior `{ port = 80, zone = "a" }`, which is also configured as
+    /// such. It would inherit the zone, and the two would become one element of the set.
     fn displace(
         &mut self,
         template: usize,
@@ -355,9 +362,8 @@ impl<'a> Pairing<'a> {
             if self.budget == 0 {
                 break;
             }
-            if owner.is_some() && (depth == 0 || tried.contains(&candidate))
-                || !self.try_fit(template, candidate, scope)
-            {
+            let is_taken = owner.is_some() && (depth == 0 || tried.contains(&candidate));
+            if is_taken || !self.try_fit(template, candidate, scope) {
                 continue;
             }
             tried.push(candidate);

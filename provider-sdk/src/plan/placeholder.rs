@@ -11,30 +11,16 @@ pub(crate) fn keep_placeholders_unknown(schema: &Schema, config: &Value, planned
 
 fn clear_below(schema: &Schema, config: &Value, planned: &mut Value, is_in_placeholder: bool) {
     for field in schema.fields {
-        let (config, Some(planned)) = (config.attr(field.name), planned.attr_mut(field.name))
-        else {
-            continue;
+        let config = config.attr(field.name);
+        let Some(planned) = planned.attr_mut(field.name) else { continue };
+        let clear_block = |inner: &Schema, config: &Value, planned: &mut Value| {
+            clear_below(inner, config, planned, is_in_placeholder || is_placeholder(inner, config));
         };
         match field.nested().filter(|_| field.is_block()) {
-            Some(inner) if is_single(field) => {
-                clear_below(
-                    inner,
-                    config,
-                    planned,
-                    is_in_placeholder || is_placeholder(inner, config),
-                );
-            }
+            Some(inner) if is_single(field) => clear_block(inner, config, planned),
             // A plan keeps the order of the configuration, even in sets.
-            Some(inner) => {
-                config.children().zip(planned.children_mut()).for_each(|(config, planned)| {
-                    clear_below(
-                        inner,
-                        config,
-                        planned,
-                        is_in_placeholder || is_placeholder(inner, config),
-                    );
-                })
-            }
+            Some(inner) => (config.children().zip(planned.children_mut()))
+                .for_each(|(config, planned)| clear_block(inner, config, planned)),
             None if is_in_placeholder && config.is_null() && !planned.is_null() => {
                 *planned = Value::UNKNOWN
             }

@@ -24,14 +24,14 @@ pub(crate) struct Proposal<'a> {
     /// The prior state as Terraform has it, which after an import lacks what `prior` has adopted.
     pub(super) stored: &'a Value,
     /// Inner objects come before those that hold them.
-    pub(crate) sites: Vec<Site<'a>>,
+    pub(crate) objects: Vec<DraftObject<'a>>,
     /// The unknown values that hide a `replace_if` field with a prior self.
     pub(super) hidden_conditions: Vec<Path>,
 }
 
 /// An object in the draft. The draft keeps the order of the configuration, even in sets, so one
 /// path leads to it in both.
-pub(crate) struct Site<'a> {
+pub(crate) struct DraftObject<'a> {
     pub(crate) path: Path,
     pub(crate) schema: &'static Schema,
     pub(super) desired: &'a Value,
@@ -63,7 +63,7 @@ struct Walk<'a, 'c> {
     has_update: bool,
     spellings: Spellings<'a>,
     path: Path,
-    sites: Vec<Site<'a>>,
+    objects: Vec<DraftObject<'a>>,
     hidden_conditions: Vec<Path>,
 }
 
@@ -80,7 +80,7 @@ impl<'a> Proposal<'a> {
             has_update: schema.changes_in_place,
             spellings: Spellings::new(schema, prior),
             path: Path::root(),
-            sites: Vec::new(),
+            objects: Vec::new(),
             hidden_conditions: Vec::new(),
         };
         let before = Before {
@@ -91,9 +91,9 @@ impl<'a> Proposal<'a> {
             is_only_stored: false,
         };
         let planned = walk.object(schema, desired, before);
-        let Walk { sites, hidden_conditions, .. } = walk;
+        let Walk { objects, hidden_conditions, .. } = walk;
         (
-            Self { schema, desired, comparable, prior, stored, sites, hidden_conditions },
+            Self { schema, desired, comparable, prior, stored, objects, hidden_conditions },
             Draft::new(planned),
         )
     }
@@ -105,7 +105,14 @@ impl<'a> Walk<'a, '_> {
         if schema.has(NEEDS_PRIOR) {
             let Before { paired: prior, may_have_prior, is_in_replace, .. } = before;
             let path = self.path.clone();
-            self.sites.push(Site { path, schema, desired, prior, may_have_prior, is_in_replace });
+            self.objects.push(DraftObject {
+                path,
+                schema,
+                desired,
+                prior,
+                may_have_prior,
+                is_in_replace,
+            });
         }
         planned
     }

@@ -6,7 +6,7 @@ use super::compare::{Fingerprint, Scope, equivalent_field, has_unknown_key, is_u
 use super::draft::Draft;
 use super::hooked;
 use super::pairing::{Pairing, SEARCH_BUDGET};
-use super::propose::{Proposal, Site, child};
+use super::propose::{DraftObject, Proposal, child};
 use crate::schema::tables::Words;
 use crate::schema::{Contents, Field, Kind, Schema, Shape};
 use crate::value::{NULL, Path, Step, Value};
@@ -18,7 +18,7 @@ pub(super) fn causes(proposal: &Proposal<'_>, draft: &Draft, has_client: bool) -
     let desired = &*proposal.comparable;
     let mut paths = in_object(schema, desired, prior);
     if schema.has(Contents::REPLACE_IF) {
-        paths.extend(proposal.sites.iter().flat_map(|site| conditional(site, desired)));
+        paths.extend(proposal.objects.iter().flat_map(|object| conditional(object, desired)));
         paths.extend_from_slice(&proposal.hidden_conditions);
     }
     if !draft.hooked.is_empty() {
@@ -37,17 +37,22 @@ fn has_changed(field: &Field, desired: &Value, prior: &Value) -> bool {
 }
 
 /// The `replace_if` fields of one object. `root` is the whole configuration to compare.
-fn conditional(site: &Site<'_>, root: &Value) -> impl Iterator<Item = Path> {
+fn conditional(object: &DraftObject<'_>, root: &Value) -> impl Iterator<Item = Path> {
     let replaces = |field: &&Field| {
         let Some(replace_if) = field.extras.replace_if else { return false };
-        if site.prior.is_null() {
-            return site.may_have_prior;
+        if object.prior.is_null() {
+            return object.may_have_prior;
         }
-        let desired = site.desired.attr(field.name);
-        root.get(&site.path).is_ok_and(|object| has_changed(field, object, site.prior))
-            && (desired.has_unknown() || replace_if(site.prior.attr(field.name), desired))
+        let desired = object.desired.attr(field.name);
+        root.get(&object.path).is_ok_and(|wanted| has_changed(field, wanted, object.prior))
+            && (desired.has_unknown() || replace_if(object.prior.attr(field.name), desired))
     };
-    site.schema.fields.iter().filter(replaces).map(|field| site.path.clone().attribute(field.name))
+    object
+        .schema
+        .fields
+        .iter()
+        .filter(replaces)
+        .map(|field| object.path.clone().attribute(field.name))
 }
 
 /// A null object counts as one whose fields are all null.
@@ -149,26 +154,27 @@ pub(super) fn replaces(shape: &Shape, desired: &Value, prior: &Value) -> bool {
     !in_value(shape, desired, prior).is_empty()
 }
 
-/// Without a key, an edited element is a new one. It is harmless if some element on the other
-/// side has the same `replace` fields.
+/// Without a key, an edited element looks like one removed and one added. That replaces nothing if
+/// some element on the other side has the same `replace` fields: with `replace` on `disk` only,
+/// `{ disk = "a", size = 1 }` may become `{ disk = "a", size = 2 }`.
 fn in_set(shape: &Shape, element: &Shape, desired: &Value, prior: &Value) -> bool {
     let pairing = Pairing::with_prior(shape, desired, prior);
     let (desired, prior) = (desired.items(), prior.items());
     let added = pairing.unpaired_templates().map(|at| &desired[at]);
     let removed = pairing.unpaired_candidates().map(|at| &prior[at]);
-    any_alone(element, added, prior, |item, other| replaces(element, item, other))
-        || any_alone(element, removed, desired, |item, other| replaces(element, other, item))
+    any_unmatched(element, added, prior, |item, other| replaces(element, item, other))
+        || any_unmatched(element, removed, desired, |item, other| replaces(element, other, item))
 }
 
-fn any_alone<'a>(
+fn any_unmatched<'a>(
     element: &Shape,
     items: impl Iterator<Item = &'a Value>,
     others: &[Value],
     differ: impl Fn(&Value, &Value) -> bool,
 ) -> bool {
-    let mut alone: Vec<&Value> = items.filter(|item| differ(item, &NULL)).collect();
+    let mut unmatched: Vec<&Value> = items.filter(|item| differ(item, &NULL)).collect();
     for loose in [false, true] {
-        if alone.is_empty() {
+        if unmatched.is_empty() {
             return false;
         }
         let fingerprint = Fingerprint { scope: Scope::Replace, loose, set_fields: 0 };
@@ -176,14 +182,14 @@ fn any_alone<'a>(
         for other in others {
             buckets.entry(fingerprint.of(element, other)).or_default().push(other);
         }
-        let is_alone = |item: &&Value| {
+        let is_unmatched = |item: &&Value| {
             let bucket = buckets.get(&fingerprint.of(element, item));
             bucket.is_none_or(|bucket| bucket.iter().all(|other| differ(item, other)))
         };
         if loose {
-            return alone.iter().any(is_alone);
+            return unmatched.iter().any(is_unmatched);
         }
-        alone.retain(is_alone);
+        unmatched.retain(is_unmatched);
     }
     false
 }

@@ -9,7 +9,8 @@ use crate::model::{Config, Model, Object};
 use crate::schema::tables::TypeName;
 use crate::value::Result;
 
-/// An action's schema. Implemented by `#[derive(Action)]`.
+/// An action's schema. Implemented by [`#[derive(Action)]`](macro@crate::Action),
+/// which has an example.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an action",
     note = "add `#[derive(Action)]` to it"
@@ -20,6 +21,8 @@ pub trait Action: Object {
 }
 
 /// Performs an action: an operation that leaves nothing in state.
+///
+#[doc = include_str!("../../doc/perform.md")]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not say what it does",
     note = "write `impl Perform for {Self}`"
@@ -40,6 +43,9 @@ pub trait Perform: Action {
 }
 
 /// The request of [`Perform::invoke`].
+///
+#[doc = include_str!("../../doc/perform.md")]
+#[doc(alias("InvokeRequest", "SendProgress"))]
 #[non_exhaustive]
 pub struct Invoke<A: Model> {
     /// What the user set, with defaults.
@@ -51,6 +57,9 @@ pub struct Invoke<A: Model> {
 }
 
 /// The request of [`Perform::plan`].
+///
+#[doc = include_str!("../../doc/perform.md")]
+#[doc(alias("ModifyPlanRequest"))]
 #[non_exhaustive]
 pub struct Preview<A> {
     /// The configuration, which may hold unknown values.

@@ -19,6 +19,9 @@ pub(crate) type Saved = Arc<Mutex<Option<(Value, Private)>>>;
 ///
 /// The `delete` that replaces a tainted object gets no private data, so record what it needs in a
 /// field.
+///
+#[doc = include_str!("../../doc/create.md")]
+#[doc(alias("SetId"))]
 pub struct Checkpoint<R> {
     pub(crate) change: Change,
     model: PhantomData<fn(R)>,

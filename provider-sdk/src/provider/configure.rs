@@ -4,7 +4,8 @@ use super::Context;
 use crate::model::{Model, Object};
 use crate::value::Result;
 
-/// A provider's configuration. Implemented by `#[derive(Provider)]`.
+/// A provider's configuration. Implemented by [`#[derive(Provider)]`](macro@crate::Provider),
+/// which has an example.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a provider",
     note = "add `#[derive(Provider)]` to it"
@@ -15,6 +16,9 @@ pub trait Provider: Object {
 }
 
 /// Turns a provider's configuration into the client that all other calls share.
+///
+#[doc = include_str!("../../doc/configure.md")]
+#[doc(alias("ConfigureContextFunc", "ProviderData"))]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not say how to make its client",
     note = "write `impl Configure for {Self}`"
@@ -28,6 +32,9 @@ pub trait Configure: Provider {
 }
 
 /// The request of [`Configure::configure`].
+///
+#[doc = include_str!("../../doc/configure.md")]
+#[doc(alias("ConfigureRequest"))]
 #[non_exhaustive]
 pub struct Setup<P: Model> {
     /// The configuration, completed from the environment and with defaults.

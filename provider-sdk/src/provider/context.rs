@@ -17,11 +17,14 @@ const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 
 thread_local! {
-    /// Of the call that this thread runs.
+    /// The context of the call that this thread runs.
     static CURRENT: RefCell<Option<Context>> = const { RefCell::new(None) };
 }
 
 /// One call's warnings, private data, cancellation and deadline. Clones share them.
+///
+#[doc = include_str!("../../doc/context.md")]
+#[doc(alias("AddWarning", "GetKey", "SetKey", "StateChangeConf", "MutexKV"))]
 #[derive(Clone)]
 pub struct Context(Arc<Shared>);
 

@@ -5,7 +5,8 @@ use crate::model::{Model, Object, Partial};
 use crate::schema::tables::TypeName;
 use crate::value::{Result, Value};
 
-/// A data source's schema. Implemented by `#[derive(DataSource)]`.
+/// A data source's schema. Implemented by [`#[derive(DataSource)]`](macro@crate::DataSource),
+/// which has an example.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a data source",
     note = "add `#[derive(DataSource)]` to it"
@@ -16,6 +17,9 @@ pub trait DataSource: Object {
 }
 
 /// Reads a data source.
+///
+#[doc = include_str!("../../doc/lookup.md")]
+#[doc(alias("DataSourceWithConfigure"))]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not say how it is read",
     note = "write `impl Lookup for {Self}`"
@@ -29,6 +33,8 @@ pub trait Lookup: DataSource {
 }
 
 /// The request of [`Lookup::read`].
+///
+#[doc = include_str!("../../doc/lookup.md")]
 #[non_exhaustive]
 pub struct Fetch<D: Model> {
     /// What the user set, with defaults.

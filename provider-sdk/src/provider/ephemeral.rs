@@ -9,7 +9,8 @@ use crate::model::{Model, Object};
 use crate::schema::tables::TypeName;
 use crate::value::Result;
 
-/// An ephemeral resource's schema. Implemented by `#[derive(Ephemeral)]`.
+/// An ephemeral resource's schema. Implemented by [`#[derive(Ephemeral)]`](macro@crate::Ephemeral),
+/// which has an example.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an ephemeral resource",
     note = "add `#[derive(Ephemeral)]` to it"
@@ -22,6 +23,9 @@ pub trait Ephemeral: Object {
 /// Opens, renews and closes an ephemeral resource, whose values reach no plan or state.
 ///
 /// `open` leaves what the other two need in the context's private data.
+///
+#[doc = include_str!("../../doc/lease.md")]
+#[doc(alias("EphemeralResource"))]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not say how it is opened",
     note = "write `impl Lease for {Self}`"
@@ -48,6 +52,9 @@ pub trait Lease: Ephemeral {
 }
 
 /// The request of [`Lease::open`].
+///
+#[doc = include_str!("../../doc/lease.md")]
+#[doc(alias("OpenRequest"))]
 #[non_exhaustive]
 pub struct Open<E: Model> {
     /// What the user set, with defaults.
@@ -59,6 +66,9 @@ pub struct Open<E: Model> {
 }
 
 /// The request of [`Lease::renew`].
+///
+#[doc = include_str!("../../doc/lease.md")]
+#[doc(alias("RenewRequest", "RenewAt"))]
 pub struct Renew<E> {
     /// Asks for another call of `renew`.
     pub renewal: Renewal,
@@ -68,6 +78,9 @@ pub struct Renew<E> {
 }
 
 /// The request of [`Lease::close`].
+///
+#[doc = include_str!("../../doc/lease.md")]
+#[doc(alias("CloseRequest"))]
 pub struct Close<E> {
     /// Warnings, private data and cancellation.
     pub context: Context,

@@ -6,7 +6,8 @@ use crate::model::Model;
 use crate::schema::{Schema, Shape};
 use crate::value::{Error, Result, Value};
 
-/// A function that configurations can call. Implemented by `#[function]`.
+/// A function that configurations can call. Implemented by [`#[function]`](macro@crate::function),
+/// which has an example.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a provider function",
     note = "put `#[provider_sdk::function]` on the function"

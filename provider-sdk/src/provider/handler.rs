@@ -13,6 +13,8 @@ use crate::value::Result;
 /// Implement it yourself to serve many resource types with the same code, and add each with
 /// [`Server::resource_with`](crate::Server::resource_with). Where a method says no more, it is as
 /// in `Lifecycle`.
+///
+#[doc = include_str!("../../doc/resource-handler.md")]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not manage the resource `{R}`",
     note = "write `impl ResourceHandler<{R}> for {Self}`"
@@ -50,7 +52,7 @@ pub trait ResourceHandler<R: Resource>: Send + Sync + 'static {
     /// the field of the same name.
     ///
     /// # Errors
-    /// As the author sees fit.
+    /// Any error fails the call that needed the identity.
     fn identity(&self, client: &Self::Client, object: &R) -> Result<R::Identity> {
         let _ = client;
         R::identity_from_value(&object.to_tree())
@@ -69,7 +71,7 @@ pub trait ResourceHandler<R: Resource>: Send + Sync + 'static {
     /// Takes over the state of another resource type, or returns `None` to refuse that type.
     ///
     /// # Errors
-    /// As the author sees fit; the source's state then stays as it is.
+    /// Any error fails the move, and the source's state stays as it is.
     fn move_from(&self, req: Move<R>) -> Result<Option<R>> {
         let _ = req;
         Ok(None)
@@ -78,6 +80,8 @@ pub trait ResourceHandler<R: Resource>: Send + Sync + 'static {
 
 /// Reads the data source `D`, as [`Lookup`](super::Lookup) does. Add it with
 /// [`Server::data_source_with`](crate::Server::data_source_with).
+///
+#[doc = include_str!("../../doc/data-source-handler.md")]
 pub trait DataSourceHandler<D: DataSource>: Send + Sync + 'static {
     /// The provider's client.
     type Client: Send + Sync + 'static;
@@ -88,6 +92,8 @@ pub trait DataSourceHandler<D: DataSource>: Send + Sync + 'static {
 
 /// Lists the objects of the resource `R`, as [`Search`](super::Search) does. Add it with
 /// [`Server::list_with`](crate::Server::list_with).
+///
+#[doc = include_str!("../../doc/list-handler.md")]
 pub trait ListHandler<R: Resource>: Send + Sync + 'static {
     /// The provider's client.
     type Client: Send + Sync + 'static;

@@ -9,6 +9,9 @@ use crate::model::{Model, Object, Partial};
 use crate::value::{Result, Value};
 
 /// Lists the existing objects of a resource that has an identity.
+///
+#[doc = include_str!("../../doc/search.md")]
+#[doc(alias("ListResource"))]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not say how it is listed",
     note = "write `impl Search for {Self}`"
@@ -23,6 +26,9 @@ pub trait Search: Lifecycle {
 }
 
 /// The request of [`Search::list`].
+///
+#[doc = include_str!("../../doc/search.md")]
+#[doc(alias("ListRequest"))]
 #[non_exhaustive]
 pub struct List<R: Search> {
     /// What the user set, with defaults.
@@ -39,6 +45,8 @@ pub struct List<R: Search> {
 }
 
 /// The request of [`ListHandler::list`](super::ListHandler::list): a [`List`] whose filter is an `F`.
+///
+#[doc = include_str!("../../doc/list-handler.md")]
 #[non_exhaustive]
 pub struct Query<R, F: Model> {
     /// What the user set, with defaults.

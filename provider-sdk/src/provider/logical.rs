@@ -7,6 +7,8 @@ use crate::value::Result;
 
 /// A resource with no remote object, such as a generated password. Implement this instead of
 /// [`Lifecycle`]: reading keeps the state, and deleting forgets it.
+///
+#[doc = include_str!("../../doc/logical.md")]
 pub trait Logical: Resource<Identity = ()> {
     /// The provider's client.
     type Client: Send + Sync + 'static;
@@ -48,7 +50,7 @@ pub trait Logical: Resource<Identity = ()> {
     /// As [`Lifecycle::move_from`].
     ///
     /// # Errors
-    /// As the author sees fit; the source's state then stays as it is.
+    /// Any error fails the move, and the source's state stays as it is.
     fn move_from(req: Move<Self>) -> Result<Option<Self>> {
         let _ = req;
         Ok(None)

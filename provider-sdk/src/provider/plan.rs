@@ -37,6 +37,9 @@ pub(crate) struct PlanScope {
 /// Defaults are filled in, and computed values are still those of the prior state. They become
 /// unknown afterwards if anything changes, except those that a hook set. Terraform plans again
 /// at apply, and a hook must then set the same values.
+///
+#[doc = include_str!("../../doc/plan.md")]
+#[doc(alias("ModifyPlan", "PlanModifier", "CustomizeDiff"))]
 pub struct Plan<M> {
     /// Warnings, private data and cancellation.
     pub context: Context,

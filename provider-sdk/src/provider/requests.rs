@@ -12,6 +12,9 @@ use crate::schema::{Schema, Shape};
 use crate::value::{Error, ErrorKind, NULL, Path, Result, Value};
 
 /// The request of [`Lifecycle::create`](super::Lifecycle::create).
+///
+#[doc = include_str!("../../doc/create.md")]
+#[doc(alias("CreateRequest", "CreateContext"))]
 #[non_exhaustive]
 pub struct Create<R: Resource> {
     /// What the user set, with defaults.
@@ -25,6 +28,9 @@ pub struct Create<R: Resource> {
 }
 
 /// The request of [`Lifecycle::read`](super::Lifecycle::read).
+///
+#[doc = include_str!("../../doc/read.md")]
+#[doc(alias("ReadRequest", "ReadContext", "RemoveResource"))]
 pub struct Read<R: Resource> {
     /// Which object to read.
     pub identity: R::Identity,
@@ -37,6 +43,9 @@ pub struct Read<R: Resource> {
 }
 
 /// The request of [`Lifecycle::update`](super::Lifecycle::update).
+///
+#[doc = include_str!("../../doc/update.md")]
+#[doc(alias("UpdateRequest", "UpdateContext", "HasChange"))]
 #[non_exhaustive]
 pub struct Update<R: Resource> {
     /// The object before the update.
@@ -55,6 +64,9 @@ pub struct Update<R: Resource> {
 }
 
 /// The request of [`Lifecycle::delete`](super::Lifecycle::delete).
+///
+#[doc = include_str!("../../doc/delete.md")]
+#[doc(alias("DeleteRequest", "DeleteContext"))]
 #[non_exhaustive]
 pub struct Delete<R> {
     /// The object to delete.
@@ -64,6 +76,9 @@ pub struct Delete<R> {
 }
 
 /// The request of [`Lifecycle::import`](super::Lifecycle::import).
+///
+#[doc = include_str!("../../doc/import.md")]
+#[doc(alias("ImportState", "ImportStateRequest", "Importer"))]
 pub struct Import<R> {
     /// The ID that the user gave.
     pub id: String,
@@ -140,7 +155,7 @@ impl<R: Resource> Read<R> {
     pub fn prior(&self) -> Result<R> {
         let stored = self.stored.value();
         R::from_value(stored)
-            .or_else(|_| R::from_value(&crate::plan::with_blanks(self.schema, stored)))
+            .or_else(|_| R::from_value(&crate::plan::with_zero_values(self.schema, stored)))
             .map_err(unfit)
     }
 }

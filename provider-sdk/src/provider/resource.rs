@@ -6,7 +6,8 @@ use crate::model::{Model, Object};
 use crate::schema::{ResourceSchema, Schema};
 use crate::value::{Error, Result, Value};
 
-/// A resource's schema and identity. Implemented by `#[derive(Resource)]`.
+/// A resource's schema and identity. Implemented by [`#[derive(Resource)]`](macro@crate::Resource),
+/// which has an example.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a resource",
     note = "add `#[derive(Resource)]` to it"
@@ -26,7 +27,8 @@ pub trait Resource: Model {
 }
 
 /// An identity that is not just some of its resource's fields. Implemented by
-/// `#[derive(Identity)]`.
+/// [`#[derive(Identity)]`](macro@crate::Identity),
+/// which has an example.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an identity",
     note = "add `#[derive(Identity)]` to it"
@@ -48,6 +50,9 @@ pub trait Identity: Object {
 }
 
 /// The calls to the API that manage a resource's objects.
+///
+#[doc = include_str!("../../doc/lifecycle.md")]
+#[doc(alias("ResourceWithConfigure", "CRUD"))]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not say how its objects are managed",
     note = "write `impl Lifecycle for {Self}`, with `create`, `read` and `delete`"
@@ -97,7 +102,7 @@ pub trait Lifecycle: Resource {
     /// a resource lacks this method, and no other has it called.
     ///
     /// # Errors
-    /// As the author sees fit.
+    /// Any error fails the call that needed the identity.
     fn identity(client: &Self::Client, object: &Self) -> Result<Self::Identity> {
         const {
             assert!(
@@ -123,7 +128,7 @@ pub trait Lifecycle: Resource {
     /// refuse that type.
     ///
     /// # Errors
-    /// As the author sees fit; the source's state then stays as it is.
+    /// Any error fails the move, and the source's state stays as it is.
     fn move_from(req: Move<Self>) -> Result<Option<Self>> {
         let _ = req;
         Ok(None)

@@ -26,6 +26,8 @@ impl Resource for Untyped {
 
 /// [`Lifecycle`](super::Lifecycle) for a schema built at run time. Results are converted to the
 /// schema's type, and an attribute that they lack is null.
+///
+#[doc = include_str!("../../doc/untyped-lifecycle.md")]
 pub trait UntypedLifecycle: Send + Sync + 'static {
     /// The provider's client.
     type Client: Send + Sync + 'static;
@@ -59,7 +61,7 @@ pub trait UntypedLifecycle: Send + Sync + 'static {
     /// the field of the same name.
     ///
     /// # Errors
-    /// As the author sees fit.
+    /// Any error fails the call that needed the identity.
     fn identity(&self, client: &Self::Client, object: &Untyped) -> Result<Untyped> {
         let _ = client;
         Ok(object.clone())
@@ -79,7 +81,7 @@ pub trait UntypedLifecycle: Send + Sync + 'static {
     /// refuse that type.
     ///
     /// # Errors
-    /// As the author sees fit; the source's state then stays as it is.
+    /// Any error fails the move, and the source's state stays as it is.
     fn move_from(&self, req: Move<Untyped>) -> Result<Option<Untyped>> {
         let _ = req;
         Ok(None)
@@ -87,6 +89,8 @@ pub trait UntypedLifecycle: Send + Sync + 'static {
 }
 
 /// [`Lookup`](super::Lookup) for a schema built at run time.
+///
+#[doc = include_str!("../../doc/untyped-lookup.md")]
 pub trait UntypedLookup: Send + Sync + 'static {
     /// The provider's client.
     type Client: Send + Sync + 'static;

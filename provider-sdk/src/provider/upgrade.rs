@@ -43,9 +43,10 @@ impl RawState {
     }
 
     pub(crate) fn decode(&self, ty: &Type) -> Result<Value> {
-        match self.json.is_empty() {
-            true => Value::from_flatmap(&self.flatmap, ty),
-            false => Value::from_json(&self.json, ty),
+        if self.json.is_empty() {
+            Value::from_flatmap(&self.flatmap, ty)
+        } else {
+            Value::from_json(&self.json, ty)
         }
     }
 }
@@ -60,6 +61,9 @@ impl fmt::Debug for RawState {
 ///
 /// Each step leads to the next version, and the SDK chains them. A step that returns `T` itself
 /// leads straight to the current version.
+///
+#[doc = include_str!("../../doc/upgrades.md")]
+#[doc(alias("UpgradeState", "StateUpgrader", "UpgradeIdentity"))]
 #[must_use]
 pub struct Upgrades<T> {
     pub(crate) chain: UpgradeChain,
@@ -165,6 +169,9 @@ impl UpgradeChain {
 }
 
 /// The request of [`Lifecycle::move_from`](super::Lifecycle::move_from).
+///
+#[doc = include_str!("../../doc/move.md")]
+#[doc(alias("MoveState", "StateMover"))]
 pub struct Move<R> {
     /// The source's provider, such as `registry.terraform.io/hashicorp/null`.
     pub provider: String,
@@ -174,7 +181,7 @@ pub struct Move<R> {
     pub version: u32,
     /// The source's state.
     pub state: RawState,
-    /// The version of the source's identity.
+    /// The version of the source's identity. Terraform 1.15 never sends it, so it is 0 there.
     pub identity_version: u32,
     /// The source's identity, if it has one.
     pub identity: Option<RawState>,

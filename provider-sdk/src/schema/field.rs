@@ -172,7 +172,7 @@ impl Field {
     pub(crate) const fn is_sensitive(&self) -> bool {
         self.is(Words::SENSITIVE)
             || self.shape.sensitive
-            || self.shape.has(Contents::SENSITIVE) && self.nested().is_none()
+            || (self.shape.has(Contents::SENSITIVE) && self.nested().is_none())
     }
 
     pub(crate) const fn is_secret(&self) -> bool {
@@ -181,11 +181,10 @@ impl Field {
 
     /// Whether the configuration must hold a value that is not null.
     pub(crate) const fn is_required(&self) -> bool {
-        !self.shape.nullable
-            && !self.is(Words::OPTIONAL | Words::COMPUTED)
-            && self.extras.default.is_none()
-            && self.extras.env.is_none()
-            && !(self.is_block() && self.shape.element().is_some())
+        let may_be_null = self.shape.nullable || self.is(Words::OPTIONAL | Words::COMPUTED);
+        let has_fallback = self.extras.default.is_some() || self.extras.env.is_some();
+        let may_have_no_blocks = self.is_block() && self.shape.element().is_some();
+        !(may_be_null || has_fallback || may_have_no_blocks)
     }
 
     /// The fields inside, if Terraform sees them as such and not as a plain object type.

@@ -64,7 +64,9 @@ pub enum Group {
 }
 
 pub const fn schema(fields: &'static [Field], parts: Parts) -> Schema {
-    let (mut contents, mut words, mut changes_in_place) = (Contents::NONE, 0, false);
+    let mut contents = Contents::NONE;
+    let mut words = 0;
+    let mut changes_in_place = false;
     let mut rest = fields;
     while let [field, tail @ ..] = rest {
         contents = contents.union(field.contents());

@@ -118,7 +118,8 @@ impl Shape {
     }
 
     pub(crate) const fn tuple_of(elements: &'static [&'static Self]) -> Self {
-        let (mut contents, mut index) = (Contents::NONE, 0);
+        let mut contents = Contents::NONE;
+        let mut index = 0;
         while index < elements.len() {
             let element = elements[index];
             contents = contents
@@ -251,7 +252,7 @@ pub const fn object_shape(schema: &'static Schema) -> Shape {
     Shape::of(Kind::Object(schema), schema.contents.union(Contents::OBJECT))
 }
 
-/// The shape of a block with `max_items = 1`: a lone struct becomes a list of it.
+/// The shape of a block with `max_items = 1`: a single struct becomes a list of it.
 pub const fn at_most_one(shape: &'static Shape) -> Shape {
     match shape.kind {
         Kind::Object(_) => {

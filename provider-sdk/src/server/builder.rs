@@ -22,6 +22,9 @@ use crate::schema::{ResourceSchema, Schema};
 use crate::value::{Diagnostics, Result};
 
 /// A provider whose client is a `C`, with everything that it offers.
+///
+#[doc = include_str!("../../doc/whole-provider.md")]
+#[doc(alias("providerserver"))]
 #[must_use]
 pub struct Server<C> {
     registry: Registry,

@@ -41,9 +41,10 @@ impl Validation {
     fn finish(self) -> Diagnostics {
         let titled = self.found.into_iter().map(|mut diagnostic| {
             if diagnostic.summary.is_empty() {
-                diagnostic.summary = match diagnostic.path.is_root() {
-                    true => "Invalid configuration".into(),
-                    false => format!("Invalid value for `{}`", diagnostic.path),
+                diagnostic.summary = if diagnostic.path.is_root() {
+                    "Invalid configuration".into()
+                } else {
+                    format!("Invalid value for `{}`", diagnostic.path)
                 };
             } else if diagnostic.summary == siblings::SUMMARY && diagnostic.path.steps().len() > 1 {
                 // OpenTofu cannot point at a line inside a nested attribute.
@@ -61,9 +62,10 @@ impl Validation {
         let step = step().quoted();
         for diagnostic in self.found.split_off(start) {
             let alike = self.found.iter().filter(|other| other.severity == diagnostic.severity);
-            match alike.count() > MAX_DIAGNOSTICS {
-                true => self.has_enough |= diagnostic.severity == Severity::Error,
-                false => self.found.push(diagnostic.at(step.clone())),
+            if alike.count() > MAX_DIAGNOSTICS {
+                self.has_enough |= diagnostic.severity == Severity::Error;
+            } else {
+                self.found.push(diagnostic.at(step.clone()));
             }
         }
     }
@@ -87,7 +89,8 @@ impl Validation {
     }
 
     fn field(&mut self, field: &Field, object: &Value) {
-        let (name, value) = (field.name, object.attr(field.name));
+        let name = field.name;
+        let value = object.attr(field.name);
         if field.is_computed_only() {
             if !value.is_null() {
                 self.error(format_args!(
@@ -132,7 +135,8 @@ impl Validation {
             count if max > 0 && count > max => ("Too many blocks", "most", max),
             _ => return,
         };
-        let (name, noun) = (field.name, if limit == 1 { "block" } else { "blocks" });
+        let name = field.name;
+        let noun = if limit == 1 { "block" } else { "blocks" };
         let detail = format!("Write at {side} {limit} `{name}` {noun}, not {}.", blocks.len());
         self.found.push(Diagnostic::error(summary, detail));
     }

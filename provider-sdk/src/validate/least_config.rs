@@ -64,7 +64,7 @@ fn can_stand(schema: &Schema, field: &Field, state: &Value, object: &Value) -> b
     let is_available = |name: &&str| {
         schema.field(name).is_some_and(|other| {
             is_set(other, object) == Some(true)
-                || is_spare(other, state, object) && !is_excluded(schema, other, object)
+                || (is_spare(other, state, object) && !is_excluded(schema, other, object))
         })
     };
     let mut relations = field.extras.relations.iter();
@@ -96,15 +96,12 @@ fn reduce_inside(shape: &Shape, value: &mut Value) {
 /// Whether omitting the field plans the same.
 fn is_needless(field: &Field, stored: &Value, reduced: &Value) -> bool {
     let default = field.extras.default.and_then(|default| default.fixed());
-    field.is_computed_only()
-        || field.is_null_when_empty() && is_zero(stored)
-        || default.is_some_and(|default| equivalent_field(field, &default, stored, Scope::Whole))
-        || field.is_computed()
-            && (field.deprecation().is_some()
-                || field.name == "id"
-                // Terraform would write null in its place.
-                || field.is_sensitive()
-                || Validation::of_field(field, reduced).has_errors())
+    let is_implied = (field.is_null_when_empty() && is_zero(stored))
+        || default.is_some_and(|default| equivalent_field(field, &default, stored, Scope::Whole));
+    // Terraform would write null in place of a sensitive value.
+    let is_unwanted = field.deprecation().is_some() || field.name == "id" || field.is_sensitive();
+    let is_invalid = || Validation::of_field(field, reduced).has_errors();
+    field.is_computed_only() || is_implied || (field.is_computed() && (is_unwanted || is_invalid()))
 }
 
 fn is_demanded(schema: &Schema, field: &Field, object: &Value) -> bool {

@@ -3,6 +3,8 @@
 //! Inside those words, the functions of this module are in scope. Any function from a reference
 //! to a `Result<()>` or to [`Diagnostics`](crate::Diagnostics) is a validator too. A validator
 //! sees only values that are set and wholly known.
+//!
+#![doc = include_str!("../../doc/validators.md")]
 
 mod across;
 mod by_hand;

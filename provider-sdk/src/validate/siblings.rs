@@ -63,7 +63,8 @@ impl Tally {
     }
 
     pub(super) fn breaks(&self, group: Group) -> bool {
-        let (too_many, too_few) = (self.set > 1, self.set + self.unknown == 0);
+        let too_many = self.set > 1;
+        let too_few = self.set + self.unknown == 0;
         match group {
             Group::ExactlyOne => too_many || too_few,
             Group::AtLeastOne => too_few,

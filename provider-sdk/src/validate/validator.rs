@@ -13,6 +13,9 @@ use crate::value::{Diagnostics, Error, Value};
 ///
 /// A plain function is one already. Implement this trait for a rule that has parameters or that
 /// should appear in descriptions, and leave `Via` at its default.
+///
+#[doc = include_str!("../../doc/validator.md")]
+#[doc(alias("ValidateFunc", "ConfigValidator"))]
 #[diagnostic::on_unimplemented(
     message = "this validator cannot check a `{T}`",
     label = "not a validator of `{T}`",

@@ -11,6 +11,7 @@ use crate::schema::{Shape, listing};
 use crate::value::{Diagnostic, Diagnostics, Error, Path, Value};
 
 /// The value must lie in `bounds`, as in `range(1..=65535)`.
+#[doc(alias("Between", "AtLeast", "AtMost"))]
 pub fn range<R>(bounds: R) -> InRange<R> {
     InRange(bounds)
 }
@@ -55,11 +56,13 @@ fn have(range: &impl RangeBounds<usize>, noun: &str) -> String {
 }
 
 /// A string's characters, or a collection's elements, must number within `bounds`.
+#[doc(alias("UTF8LengthBetween", "SizeBetween", "SizeAtLeast"))]
 pub fn length<R: RangeBounds<usize>>(bounds: R) -> Length<R, false> {
     Length(bounds)
 }
 
 /// A string's UTF-8 bytes must number within `bounds`.
+#[doc(alias("LengthBetween", "LengthAtLeast", "LengthAtMost"))]
 pub fn byte_length<R: RangeBounds<usize>>(bounds: R) -> Length<R, true> {
     Length(bounds)
 }
@@ -100,6 +103,7 @@ collection_lengths!(
 );
 
 /// The value must equal one of `choices`.
+#[doc(alias("OneOf", "StringInSlice"))]
 pub fn one_of<C>(choices: impl IntoIterator<Item = C>) -> Choices<C> {
     Choices { choices: choices.into_iter().collect(), are_allowed: true }
 }
@@ -182,6 +186,7 @@ impl<T: AsRef<str>, C: AsRef<str> + Choice> Validator<T> for ChoicesIgnoringCase
 
 /// A string must contain a match of `pattern`. Anchor it with `^` and `$` to match the whole.
 #[cfg(feature = "regex")]
+#[doc(alias("RegexMatches"))]
 pub fn regex(pattern: &'static str) -> Regex {
     Regex(pattern)
 }
@@ -219,6 +224,7 @@ impl<T: AsRef<str>> Validator<T> for Regex {
 }
 
 /// No two elements of a list may mean the same.
+#[doc(alias("UniqueValues"))]
 pub fn unique() -> Unique {
     Unique(())
 }
@@ -251,6 +257,7 @@ macro_rules! unique_lists {
 unique_lists!(Vec, VecDeque, LinkedList);
 
 /// No element may be null. Only a collection of `Option`s allows that in the first place.
+#[doc(alias("NoNullValues"))]
 pub fn no_nulls() -> NoNulls {
     NoNulls(())
 }

@@ -45,7 +45,8 @@ impl Value {
     /// # Errors
     /// As for [`get`](Self::get).
     pub fn resolve(&self, path: &Path) -> Result<Path> {
-        let (mut value, mut resolved) = (self, Path::root());
+        let mut value = self;
+        let mut resolved = Path::root();
         for step in path.steps() {
             let child = value.below(step).map_err(|error| error.at(&resolved))?;
             resolved.push(match value.concrete() {

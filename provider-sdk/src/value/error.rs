@@ -15,6 +15,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// `?` turns any [`std::error::Error`], with its chain of causes, or any text into one. The
 /// original stays within reach of [`downcast_ref`](Self::downcast_ref). Two errors are equal if
 /// they read the same, whatever they were made from.
+///
+#[doc = include_str!("../../doc/error.md")]
+#[doc(alias("AddError", "AddAttributeError"))]
 #[derive(Clone)]
 pub struct Error(Box<Details>);
 
@@ -174,6 +177,8 @@ impl fmt::Debug for Error {
 }
 
 /// Says what was being done when a result failed.
+///
+#[doc = include_str!("../../doc/error.md")]
 pub trait ResultExt<T>: sealed::Sealed {
     /// Puts `doing` in front of the error's message, as in "reading a.txt: permission denied".
     ///

@@ -1,4 +1,4 @@
-//! Finds the types of values whose schema leaves them open.
+//! Finds the types of values where their schema allows any type.
 
 use super::{Error, Result, Type, Value};
 
@@ -21,8 +21,9 @@ pub(super) fn infer(value: &Value) -> Type {
         Value::Object(map) => object(map, children()),
         Value::Dynamic(dynamic) if !dynamic.ty.has_dynamic() => dynamic.ty.clone(),
         Value::Dynamic(dynamic) => {
-            let (mut ty, inferred) = (dynamic.ty.clone(), infer(&dynamic.value));
-            if merge(&mut ty, &inferred) { settled(ty) } else { inferred }
+            let mut ty = dynamic.ty.clone();
+            let inferred = infer(&dynamic.value);
+            if merge(&mut ty, &inferred) { reindexed(ty) } else { inferred }
         }
     }
 }
@@ -31,18 +32,18 @@ pub(super) fn infer(value: &Value) -> Type {
 fn common(types: Vec<Type>) -> Result<Box<Type>, Vec<Type>> {
     let mut common = Type::Dynamic;
     let agree = types.iter().all(|ty| merge(&mut common, ty));
-    if agree { Ok(Box::new(settled(common))) } else { Err(types) }
+    if agree { Ok(Box::new(reindexed(common))) } else { Err(types) }
 }
 
-fn settled(mut ty: Type) -> Type {
-    settle(&mut ty);
+fn reindexed(mut ty: Type) -> Type {
+    reindex(&mut ty);
     ty
 }
 
-/// Tells objects anew whether they have dynamic parts. Doing so at each `merge` or `fill` would
-/// search a large type once for each small element.
-fn settle(ty: &mut Type) {
-    ty.edit_children(settle);
+/// Recomputes what each object type remembers about its dynamic parts. Doing so at each `merge` or
+/// `fill` would search a large type once for each small element.
+fn reindex(ty: &mut Type) {
+    ty.edit_children(reindex);
 }
 
 /// Fills the dynamic parts of `ty` from `other`. False if the two contradict each other.
@@ -70,7 +71,7 @@ fn merge(ty: &mut Type, other: &Type) -> bool {
 
 /// Fills the dynamic parts of `ty`, which starts as a copy of `declared`, from `value`.
 pub(super) fn narrow(ty: &mut Type, declared: &Type, value: &Value) -> Result<()> {
-    fill(ty, declared, value).map(|()| settle(ty))
+    fill(ty, declared, value).map(|()| reindex(ty))
 }
 
 fn fill(ty: &mut Type, declared: &Type, value: &Value) -> Result<()> {
@@ -97,9 +98,11 @@ fn fill(ty: &mut Type, declared: &Type, value: &Value) -> Result<()> {
                 below(index, &mut object.attributes[at].1, &declared.attributes[at].1, child)
             })
         }
-        (ty, _) => match merge(ty, &infer(value)) {
-            true => Ok(()),
-            false => Err(Error::new("all elements of a collection must have the same type")),
-        },
+        (ty, _) => {
+            if merge(ty, &infer(value)) {
+                return Ok(());
+            }
+            Err(Error::new("all elements of a collection must have the same type"))
+        }
     }
 }

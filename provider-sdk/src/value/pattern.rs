@@ -11,6 +11,7 @@ use super::{Error, Path, Result, Step, Value, syntax};
 /// It is written like a [`Path`], with `[*]` for any index, key or element: `rule[*].port`.
 /// A relative pattern starts like a file name: `.` is the place that it is
 /// [resolved](Self::resolve) against, `./port` lies below that place, and `../name` beside it.
+#[doc(alias("MatchRoot", "PathMatches"))]
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct PathPattern {
     /// How far above its base a relative pattern starts.
@@ -163,7 +164,8 @@ impl FromStr for PathPattern {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (mut up, mut rest) = (None, text);
+        let mut up = None;
+        let mut rest = text;
         loop {
             let (first, after) = rest.split_once('/').unwrap_or((rest, ""));
             match first {

@@ -79,9 +79,9 @@ impl Secrets {
         let secrets = Texts::new(secrets);
         move |text| {
             let is_word = |(start, end): &Span| {
-                end - start >= SHORTEST
-                    || !text[..*start].ends_with(char::is_alphanumeric)
-                        && !text[*end..].starts_with(char::is_alphanumeric)
+                let is_inside_word = text[..*start].ends_with(char::is_alphanumeric)
+                    || text[*end..].starts_with(char::is_alphanumeric);
+                end - start >= SHORTEST || !is_inside_word
             };
             let mut spans = secrets.occurrences(text);
             spans.retain(is_word);
@@ -198,7 +198,7 @@ impl Texts {
         let may_be_respelled = part.contains('\\');
         self.0.iter().any(|secret| {
             secret.contains(part)
-                || may_be_respelled && respellings(secret).any(|secret| secret.contains(part))
+                || (may_be_respelled && respellings(secret).any(|secret| secret.contains(part)))
         })
     }
 }
@@ -225,7 +225,8 @@ fn mask(mut spans: Vec<Span>, text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     spans.sort_unstable();
-    let (mut masked, mut done) = (String::new(), 0);
+    let mut masked = String::new();
+    let mut done = 0;
     for (start, end) in spans {
         if start >= done {
             masked.push_str(&text[done..start]);

@@ -11,7 +11,8 @@ use crate::schema::field::Words;
 /// The rules that the derives check on the words alone, for a field built by hand.
 fn declaration_problem(schema: &Schema, index: usize, root: Root) -> Problem {
     let field = &schema.fields[index];
-    let (name, extras) = (field.name, field.extras);
+    let name = field.name;
+    let extras = field.extras;
     let is_name_byte = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_');
     let has_dependencies = !extras.depends_on.is_empty();
     first! {
@@ -31,7 +32,7 @@ fn declaration_problem(schema: &Schema, index: usize, root: Root) -> Problem {
             "`stable` and `depends_on` need `computed`",
         field.is(Words::STABLE) && has_dependencies =>
             "`stable` and `depends_on` exclude each other: keep one of them",
-        field.is_computed_only() && field.is(Words::REPLACE) || field.is_computed() && field.is(Words::KEY) =>
+        (field.is_computed_only() && field.is(Words::REPLACE)) || (field.is_computed() && field.is(Words::KEY)) =>
             "`replace` and `key` need a field that the user sets: remove `computed`",
         field.is_computed_only() && field.is(Words::CREATE_ONLY | Words::EXTENDABLE) =>
             "`create_only` and `extendable` need a field that the user sets: remove `computed`, or add `optional`",

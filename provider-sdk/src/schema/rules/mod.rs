@@ -48,15 +48,11 @@ pub(crate) use by_hand::problems;
 pub const fn field_problem(declared: &[Field], index: usize, root: Root) -> Problem {
     let field = &declared[index];
     // Most fields are plain, and compile-time evaluation is slow.
-    if field.shape.is_scalar()
-        && !matches!(root, Root::Identity)
-        && !field.is(!(Words::COMPUTED | Words::SENSITIVE | Words::PLAIN))
-        && !field
-            .shape
-            .has(Contents::WRITE_ONLY.union(Contents::NESTED_OPTION).union(Contents::MAYBE_UNKNOWN))
-        && !field.shape.unordered
-        && !field.has_client_default()
-    {
+    const WRAPPERS: Contents =
+        Contents::WRITE_ONLY.union(Contents::NESTED_OPTION).union(Contents::MAYBE_UNKNOWN);
+    let is_plain = field.shape.is_scalar() && !field.shape.has(WRAPPERS) && !field.shape.unordered;
+    let has_words = field.is(!(Words::COMPUTED | Words::SENSITIVE | Words::PLAIN));
+    if is_plain && !has_words && !field.has_client_default() && !matches!(root, Root::Identity) {
         return None;
     }
     // Variadic arguments arrive one by one, so each may have a type of its own.
@@ -115,7 +111,7 @@ const fn type_problem(shape: &Shape) -> Problem {
             "`unreturned`, `create_only` or `extendable` in an element of a set or an `unordered` list needs the element's prior self: mark the field that names the element `#[tf(key)]`",
         shape.has(Contents::NESTED_OPTION) =>
             "Terraform has only one null: use `Option<T>` instead of `Option<Option<T>>`",
-        shape.write_only && (matches!(shape.kind, Kind::Set(_)) || shape.nested().is_some() && shape.has(Contents::SET)) =>
+        shape.write_only && (matches!(shape.kind, Kind::Set(_)) || (shape.nested().is_some() && shape.has(Contents::SET))) =>
             "a set cannot be `WriteOnly`, nor a field of a struct that is: use a list",
     }
     None
@@ -157,7 +153,8 @@ const fn flatten_problem(declared: &[Field], index: usize, root: Root) -> Proble
 }
 
 const fn syntax_problem(field: &Field) -> Problem {
-    let (shape, extras) = (field.shape, field.extras);
+    let shape = field.shape;
+    let extras = field.extras;
     if field.is_block() {
         let is_single = shape.element().is_none();
         first! {
@@ -172,7 +169,7 @@ const fn syntax_problem(field: &Field) -> Problem {
             matches!(shape.kind, Kind::Map(_)) && extras.min_items | extras.max_items != 0 =>
                 "a map of blocks takes no `min_items` or `max_items`: use `validate(length(..))`",
             (is_single || shape.single) && (extras.min_items > 1 || extras.max_items > 1) =>
-                "a lone struct is at most one block: use `Vec<T>` to allow more",
+                "a single struct is at most one block: use `Vec<T>` to allow more",
             extras.min_items > 0 && (shape.nullable || matches!(shape.element(), Some(element) if element.nullable)) =>
                 "`min_items` makes this block required: remove the `Option`, or `min_items`",
         }
@@ -186,14 +183,15 @@ const fn syntax_problem(field: &Field) -> Problem {
         matches!(field.nested(), Some(schema) if schema.has_block) =>
             "only a block can hold blocks: mark this field `#[tf(block)]`, or remove `block` inside its struct",
         is_plain && !field.is_computed_only()
-            && (shape.has(needs_flags) || shape.has(Contents::WRITE_ONLY) && !shape.write_only) =>
+            && (shape.has(needs_flags) || (shape.has(Contents::WRITE_ONLY) && !shape.write_only)) =>
             "Terraform sees this as a plain object type, whose attributes cannot be computed, defaulted or write-only: remove `object_type`, or put a struct between the two collections",
     }
     None
 }
 
 const fn word_problem(field: &Field) -> Problem {
-    let (shape, has_default) = (field.shape, field.extras.default.is_some());
+    let shape = field.shape;
+    let has_default = field.extras.default.is_some();
     let write_only = shape.has(Contents::WRITE_ONLY);
     first! {
         write_only && field.is_computed() =>

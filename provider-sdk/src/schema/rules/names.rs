@@ -12,7 +12,7 @@ pub(super) const fn is_reserved(field: &Field, root: Root) -> bool {
     };
     contains(&meta, field.name)
         || contains(others, field.name)
-        || field.is_block() && contains(&["locals", "_"], field.name)
+        || (field.is_block() && contains(&["locals", "_"], field.name))
 }
 
 pub(super) const fn contains(mut names: &[&str], name: &str) -> bool {

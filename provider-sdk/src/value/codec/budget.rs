@@ -32,9 +32,9 @@ impl Budget {
         Self { values: 0, ..self }
     }
 
-    /// Where a dynamic value's type leaves something open, writing the value goes through an
+    /// Where a dynamic value's type has a dynamic part, writing the value goes through an
     /// element's type once for each element, even a null. So each counts as if it had a copy.
-    pub(super) fn open_types(&mut self, ty: &Type, value: &Value) -> Result<()> {
+    pub(super) fn count_element_types(&mut self, ty: &Type, value: &Value) -> Result<()> {
         let mut children = value.children();
         match ty {
             Type::Dynamic => Ok(()),
@@ -42,11 +42,13 @@ impl Budget {
             Type::List(element) | Type::Set(element) | Type::Map(element) => {
                 let count = value.children().count().max(1);
                 self.bytes(element.json_size().saturating_mul(count))?;
-                children.try_for_each(|child| self.open_types(element, child))
+                children.try_for_each(|child| self.count_element_types(element, child))
             }
             Type::Object(object) => (children.zip(&object.attributes))
-                .try_for_each(|(child, (_, ty))| self.open_types(ty, child)),
-            _ => children.zip(ty.items()).try_for_each(|(child, ty)| self.open_types(ty, child)),
+                .try_for_each(|(child, (_, ty))| self.count_element_types(ty, child)),
+            _ => children
+                .zip(ty.items())
+                .try_for_each(|(child, ty)| self.count_element_types(ty, child)),
         }
     }
 

@@ -127,7 +127,8 @@ impl<'a> Cursor<'a> {
     /// A string with its quotes, and whether it has escapes.
     fn quoted(&mut self) -> (&'a str, bool) {
         let bytes = self.rest.as_bytes();
-        let (mut end, mut escapes) = (1, false);
+        let mut end = 1;
+        let mut escapes = false;
         while bytes[end] != b'"' {
             if bytes[end] == b'\\' {
                 escapes = true;

@@ -28,8 +28,9 @@ pub(super) trait Format {
 }
 
 pub(super) fn encode<F: Format>(mut out: F, value: &Value, ty: &Type) -> Result<F> {
-    let (is_open, shared_bytes) = (ty.has_dynamic(), &Cell::new(0));
-    let slot = Slot { ty, is_open, shared: None, shared_bytes, depth: 0, inferred: false };
+    let has_dynamic = ty.has_dynamic();
+    let shared_bytes = &Cell::new(0);
+    let slot = Slot { ty, has_dynamic, shared: None, shared_bytes, depth: 0, inferred: false };
     write(&mut out, value, slot)?;
     Ok(out)
 }
@@ -39,7 +40,7 @@ pub(super) fn encode<F: Format>(mut out: F, value: &Value, ty: &Type) -> Result<
 struct Slot<'a> {
     ty: &'a Type,
     /// Whether `ty` has dynamic parts, which for a tuple takes a search.
-    is_open: bool,
+    has_dynamic: bool,
     /// `ty` with its dynamic parts decided. Terraform crashes on a collection whose elements
     /// differ in type, so all of them are written with the type that they share.
     shared: Option<&'a Type>,
@@ -52,8 +53,13 @@ struct Slot<'a> {
 
 impl<'a> Slot<'a> {
     fn child(self, ty: &'a Type, select: impl FnOnce(&'a Type) -> Option<&'a Type>) -> Self {
-        let is_open = self.is_open && ty.has_dynamic();
-        Self { ty, is_open, shared: self.shared.filter(|_| is_open).and_then(select), ..self }
+        let has_dynamic = self.has_dynamic && ty.has_dynamic();
+        Self {
+            ty,
+            has_dynamic,
+            shared: self.shared.filter(|_| has_dynamic).and_then(select),
+            ..self
+        }
     }
 
     fn repeat(self, shared: &'a Type) -> Result<&'a Type> {
@@ -98,7 +104,7 @@ fn write<F: Format>(out: &mut F, value: &Value, slot: Slot) -> Result<()> {
 fn write_container<F: Format>(out: &mut F, value: &Value, slot: Slot) -> Result<()> {
     let mut shared;
     let mut slot = Slot { depth: deeper(slot.depth)?, ..slot };
-    if slot.is_open && matches!(slot.ty, Type::List(_) | Type::Set(_) | Type::Map(_)) {
+    if slot.has_dynamic && matches!(slot.ty, Type::List(_) | Type::Set(_) | Type::Map(_)) {
         if value.children().next().is_none() {
             slot.check_without_contents()?;
         } else if slot.shared.is_none() && value.children().nth(1).is_some() {
@@ -172,8 +178,12 @@ fn write_dynamic<F: Format>(out: &mut F, value: &Value, slot: Slot) -> Result<()
         (value, ty) => {
             let depth = deeper(slot.depth)?;
             out.begin_dynamic(ty);
-            let is_open = ty.has_dynamic();
-            write(out, value, Slot { ty, is_open, shared: None, depth, inferred: true, ..slot })?;
+            let has_dynamic = ty.has_dynamic();
+            write(
+                out,
+                value,
+                Slot { ty, has_dynamic, shared: None, depth, inferred: true, ..slot },
+            )?;
             out.end_dynamic(ty);
         }
     }

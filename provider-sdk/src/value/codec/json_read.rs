@@ -31,7 +31,7 @@ impl Value {
     /// up to one more than an answer shows.
     pub(crate) fn from_json_lossy(json: &[u8], ty: &Type) -> Result<(Self, Vec<Error>)> {
         let mut reader = Reader::new(json, Some(Vec::new()))?;
-        Ok((reader.value(ty, &Place::ROOT)?, reader.misfits.unwrap_or_default()))
+        Ok((reader.value(ty, &Place::ROOT)?, reader.mismatches.unwrap_or_default()))
     }
 }
 
@@ -77,12 +77,12 @@ struct Reader<'a> {
     json: Cursor<'a>,
     budget: Budget,
     /// `None` if a value that does not fit ends the reading.
-    misfits: Option<Vec<Error>>,
+    mismatches: Option<Vec<Error>>,
 }
 
 impl<'a> Reader<'a> {
-    fn new(json: &'a [u8], misfits: Option<Vec<Error>>) -> Result<Self> {
-        Ok(Self { json: Cursor::new(json)?, budget: Budget::default(), misfits })
+    fn new(json: &'a [u8], mismatches: Option<Vec<Error>>) -> Result<Self> {
+        Ok(Self { json: Cursor::new(json)?, budget: Budget::default(), mismatches })
     }
 
     fn value(&mut self, ty: &Type, place: &Place) -> Result<Value> {
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
             (Kind::Object, Type::Map(element)) => self.map(element, place),
             (Kind::Object, Type::Object(object)) => self.object(object, place),
             (Kind::Object, Type::Dynamic) => self.dynamic(place),
-            (kind, _) => self.scalar(kind, ty).or_else(|error| self.misfit(error, place)),
+            (kind, _) => self.scalar(kind, ty).or_else(|error| self.tolerate(error, place)),
         }
     }
 
@@ -114,12 +114,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn misfit(&mut self, error: Error, place: &Place) -> Result<Value> {
-        let Some(misfits) = self.misfits.as_mut().filter(|_| !self.budget.is_spent()) else {
+    fn tolerate(&mut self, error: Error, place: &Place) -> Result<Value> {
+        let Some(mismatches) = self.mismatches.as_mut().filter(|_| !self.budget.is_spent()) else {
             return place.locate(Err(error));
         };
-        if misfits.len() <= MAX_DIAGNOSTICS {
-            misfits.push(error.at(place.path()));
+        if mismatches.len() <= MAX_DIAGNOSTICS {
+            mismatches.push(error.at(place.path()));
         }
         Ok(Value::Null)
     }
@@ -131,7 +131,8 @@ impl<'a> Reader<'a> {
 
     fn items(&mut self, ty: &Type, place: &Place) -> Result<Value> {
         self.enter(place)?;
-        let (mut items, mut length) = (Vec::new(), 0);
+        let mut items = Vec::new();
+        let mut length = 0;
         while self.json.more() {
             place.locate(self.budget.values(1))?;
             match ty.item(length) {
@@ -143,7 +144,7 @@ impl<'a> Reader<'a> {
         items.shrink_to_fit();
         match ty.check_length(length) {
             Ok(()) => Ok(ty.sequence(items)),
-            Err(error) => self.misfit(error, place),
+            Err(error) => self.tolerate(error, place),
         }
     }
 
@@ -163,7 +164,8 @@ impl<'a> Reader<'a> {
     fn object(&mut self, object: &ObjectType, place: &Place) -> Result<Value> {
         self.enter(place)?;
         let mut map = place.locate(self.budget.null_attributes(object))?;
-        let (mut next, mut members) = (0, 0);
+        let mut next = 0;
+        let mut members = 0;
         while self.json.more() {
             members += 1;
             place.locate(self.budget.values(usize::from(members > map.len())))?;
@@ -183,7 +185,9 @@ impl<'a> Reader<'a> {
         let start = self.json.remaining();
         self.enter(place)?;
         // Terraform writes the value first, so it is passed over until its type is known.
-        let (mut value, mut ty, mut stray) = (None, None, false);
+        let mut value = None;
+        let mut ty = None;
+        let mut stray = false;
         while self.json.more() {
             match self.json.string().as_deref() {
                 Ok("value") => value = Some(self.json),
@@ -197,16 +201,16 @@ impl<'a> Reader<'a> {
         place.locate(self.budget.allocation(size_of::<Dynamic>() + rescanned))?;
         let (Some(value), Some(mut ty), false) = (value, ty, stray) else {
             let error = Error::new(r#"expected a dynamic value with only "value" and "type""#);
-            return self.misfit(error, place);
+            return self.tolerate(error, place);
         };
         let ty = match read_type(&mut ty, &mut self.budget, 0) {
             Ok(ty) => ty,
-            Err(error) => return self.misfit(error, place),
+            Err(error) => return self.tolerate(error, place),
         };
         self.json = value;
         let value = self.value(&ty, &Place { depth: place.depth + 1, scanned: true, ..*place })?;
         self.json = end;
-        place.locate(self.budget.open_types(&ty, &value))?;
+        place.locate(self.budget.count_element_types(&ty, &value))?;
         Ok(Dynamic { ty, value }.into())
     }
 }

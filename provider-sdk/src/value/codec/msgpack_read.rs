@@ -141,7 +141,7 @@ impl<'a> Reader<'a> {
         self.budget.allocation(size_of::<Dynamic>())?;
         let ty = read_type(&mut Cursor::new(json)?, &mut self.budget, 0)?;
         let value = self.value(&ty, depth)?;
-        self.budget.open_types(&ty, &value)?;
+        self.budget.count_element_types(&ty, &value)?;
         Ok(Dynamic { value, ty }.into())
     }
 
@@ -163,7 +163,8 @@ impl<'a> Reader<'a> {
 fn refined(mut tokens: Tokens, budget: &mut Budget) -> Result<Unknown> {
     let malformed = || invalid("an unknown value has malformed refinements");
     let Token::Map(length) = tokens.next()? else { return Err(malformed()) };
-    let (mut null, mut bounds) = (None, Refinements::default());
+    let mut null = None;
+    let mut bounds = Refinements::default();
     for _ in 0..length {
         let key = match tokens.next()? {
             Token::Int(key) => u8::try_from(key).unwrap_or(u8::MAX),

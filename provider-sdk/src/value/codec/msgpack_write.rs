@@ -122,7 +122,7 @@ impl Entries {
     fn add_range(&mut self, refinements: &Refinements) -> Result<()> {
         let (lower, upper) = (&refinements.lower_bound, &refinements.upper_bound);
         if let (Some((low, from_low)), Some((high, to_high))) = (lower, upper)
-            && (low > high || low == high && !(*from_low && *to_high))
+            && (low > high || (low == high && !(*from_low && *to_high)))
         {
             return Ok(());
         }

@@ -79,7 +79,8 @@ fn read(json: &mut Cursor, budget: &mut Budget, depth: usize) -> Result<Value> {
         Kind::Number => budget.number(json.literal().parse()?),
         Kind::String => budget.string(json.string()?).map(Value::String),
         Kind::Array => {
-            let (depth, mut items) = (deeper(depth)?, Vec::new());
+            let depth = deeper(depth)?;
+            let mut items = Vec::new();
             json.bracket();
             while json.more() {
                 let item = read(json, budget, depth);
@@ -89,7 +90,8 @@ fn read(json: &mut Cursor, budget: &mut Budget, depth: usize) -> Result<Value> {
             Ok(Value::Tuple(items))
         }
         Kind::Object => {
-            let (depth, mut entries) = (deeper(depth)?, Vec::new());
+            let depth = deeper(depth)?;
+            let mut entries = Vec::new();
             json.bracket();
             while json.more() {
                 let name: Key = budget.string(json.string()?)?;
@@ -144,7 +146,7 @@ fn without_values(error: &serde_json::Error) -> String {
     match message.rsplit_once(", expected ") {
         Some((_, expected))
             if starts_with(&["invalid type: ", "invalid value: ", "invalid length "])
-                || starts_with(&["unknown variant `"]) && !message.ends_with("no variants") =>
+                || (starts_with(&["unknown variant `"]) && !message.ends_with("no variants")) =>
         {
             format!("expected {expected}")
         }

@@ -30,10 +30,10 @@ fn lossy_reading_lists_what_it_drops() {
         'd':'string','e':'bool'}]");
     let json =
         br#"{"a":{"x":"secret","y":2},"b":[true,[1]],"c":{"value":1},"d":{"e":[]},"e":true}"#;
-    let (value, misfits) = Value::from_json_lossy(json, &object).unwrap();
+    let (value, mismatches) = Value::from_json_lossy(json, &object).unwrap();
     assert_eq!(value, typed("{'a':{'x':null,'y':2},'e':true}", &object));
     assert_eq!(
-        misfits.iter().map(Error::to_string).collect::<Vec<_>>(),
+        mismatches.iter().map(Error::to_string).collect::<Vec<_>>(),
         [
             r#"a["x"]: expected a decimal number, such as 12, -0.5 or 1e6"#,
             "b: expected a tuple of length 1, found one of length 2",

@@ -102,8 +102,8 @@ fn damaged_input_is_refused_or_fits_the_type() {
 fn state_of_any_other_type_can_be_read_with_losses() {
     for_values(1000, false, |rng, ty, value| {
         let (json, other) = (value.to_json(ty).unwrap(), any_type(rng, 3, true));
-        let (read, misfits) = Value::from_json_lossy(json.as_bytes(), &other).unwrap();
-        assert_eq!(Value::from_json(json.as_bytes(), &other).err().as_ref(), misfits.first());
-        assert!(misfits.iter().all(|misfit| read.get(misfit.path()).unwrap().is_null()));
+        let (read, mismatches) = Value::from_json_lossy(json.as_bytes(), &other).unwrap();
+        assert_eq!(Value::from_json(json.as_bytes(), &other).err().as_ref(), mismatches.first());
+        assert!(mismatches.iter().all(|mismatch| read.get(mismatch.path()).unwrap().is_null()));
     });
 }

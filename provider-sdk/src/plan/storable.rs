@@ -7,7 +7,7 @@ use crate::value::{Error, Path, Value};
 
 /// Makes `object` storable: normalised as Terraform would, without write-only values, and with
 /// null for each unknown part. Returns an error for each of those.
-pub(crate) fn settle(schema: &Schema, object: &mut Value) -> Vec<Error> {
+pub(crate) fn make_storable(schema: &Schema, object: &mut Value) -> Vec<Error> {
     let mut errors = Vec::new();
     report_unknowns(object, &mut errors);
     object.normalize();

@@ -21,14 +21,14 @@ pub(super) struct Input {
 }
 
 /// A struct with some of a model's fields, each with its position there and its type here.
-pub(super) struct Twin<'a> {
+pub(super) struct GeneratedStruct<'a> {
     pub(super) ident: Ident,
     fields: Vec<(usize, &'a Field, TokenStream)>,
     /// Whether it gets [`Self::common_traits`], so that `derive(Clone, Debug)` must pass it by.
     has_common_traits: bool,
 }
 
-impl<'a> Twin<'a> {
+impl<'a> GeneratedStruct<'a> {
     pub(super) fn new(
         item: &'a Item,
         suffix: &str,
@@ -48,7 +48,8 @@ impl<'a> Twin<'a> {
     }
 
     pub(super) fn definition(&self, item: &Item, doc: &str) -> TokenStream {
-        let (vis, ident) = (&item.vis, &self.ident);
+        let vis = &item.vis;
+        let ident = &self.ident;
         let fields = self.fields.iter().map(|(_, Field { ident, vis, name, words, .. }, ty)| {
             let doc = format!("The value of `{name}`.");
             let attributes = words.attr.values().flatten();
@@ -69,7 +70,9 @@ impl<'a> Twin<'a> {
     /// `Clone` and `Debug`, where the fields have them. Rust refuses a bound that is plainly
     /// false, but not once it names a lifetime.
     pub(super) fn common_traits(&self, item: &Item) -> TokenStream {
-        let (model, ident, name) = (&item.ident, &self.ident, self.ident.to_string());
+        let model = &item.ident;
+        let ident = &self.ident;
+        let name = self.ident.to_string();
         let positions = self.fields.iter().map(|(position, ..)| position);
         let types = distinct(self.fields.iter().map(|(.., ty)| ty));
         let idents: Vec<_> = self.fields().map(|field| &field.ident).collect();
@@ -100,31 +103,35 @@ fn distinct<T: ToTokens>(types: impl Iterator<Item = T>) -> Vec<T> {
 }
 
 pub(super) fn input(item: &Item) -> Input {
-    let (model, vis, support) = (&item.ident, &item.vis, support(item));
-    let mut twin = Twin::new(item, "Input", |Field { ty, words, .. }| {
+    let model = &item.ident;
+    let vis = &item.vis;
+    let support = support(item);
+    let mut generated = GeneratedStruct::new(item, "Input", |Field { ty, words, .. }| {
         let alias = if words.computed.is_given() { quote!(OmittableOf) } else { quote!(InputOf) };
         (!words.is_computed_only()).then(|| quote!(#support::#alias<#model, #ty>))
     });
-    let gated = distinct(twin.fields().map(|field| &field.ty));
-    let gate = quote! {
-        type __TfGate = __tf::Gate<{ #(<#gated as __tf::Model>::IS_MODEL &)* true }>;
+    let checked_types = distinct(generated.fields().map(|field| &field.ty));
+    let type_check = quote! {
+        type __TfTypeCheck = __tf::TypeCheck<{ #(<#checked_types as __tf::Model>::IS_MODEL &)* true }>;
 
         #[automatically_derived]
-        impl __tf::Gated for #model {
-            type Gate = __TfGate;
+        impl __tf::TypeChecked for #model {
+            type Check = __TfTypeCheck;
         }
     };
-    let mut computed = Twin::new(item, "Computed", |field @ Field { ty, .. }| {
+    let mut computed = GeneratedStruct::new(item, "Computed", |field @ Field { ty, .. }| {
         field.words.computed.is_given().then(|| quote!(#ty))
     });
     computed.has_common_traits = false;
-    let (public_name, doc) = (twin.ident.clone(), format!("What the user sets of a `{model}`."));
+    let public_name = generated.ident.clone();
+    let doc = format!("What the user sets of a `{model}`.");
     if computed.fields.is_empty() {
-        twin.ident = format_ident!("{public_name}Fields");
+        generated.ident = format_ident!("{public_name}Fields");
     }
-    let ident = &twin.ident;
-    let (definition, traits) = (twin.definition(item, &doc), twin.common_traits(item));
-    let read = read_struct(&quote!(#ident), twin.fields(), read_input);
+    let ident = &generated.ident;
+    let definition = generated.definition(item, &doc);
+    let traits = generated.common_traits(item);
+    let read = read_struct(&quote!(#ident), generated.fields(), read_input);
     let (given, types): (Vec<_>, Vec<_>) = item
         .fields
         .iter()
@@ -137,10 +144,10 @@ pub(super) fn input(item: &Item) -> Input {
     if !computed.fields.is_empty() {
         let computed_definition =
             computed.definition(item, &format!("What the server decides of a `{model}`."));
-        let (computed_ident, decided) =
-            (&computed.ident, computed.fields().map(|field| &field.ident));
+        let computed_ident = &computed.ident;
+        let decided = computed.fields().map(|field| &field.ident);
         let hidden = quote! {
-            #gate
+            #type_check
             #traits
 
             #[automatically_derived]
@@ -166,7 +173,7 @@ pub(super) fn input(item: &Item) -> Input {
     let pick = quote!(<__TfChoice as __tf::Pick<#model, #ident>>);
     let hidden = quote! {
         type __TfChoice = __tf::Either<{ #model::__TF_SCHEMA.is_own_input() }>;
-        #gate
+        #type_check
         #definition
         #traits
 

@@ -3,6 +3,12 @@
 #[doc = include_str!("../../docs/resources.md")]
 mod resources {}
 
+#[doc = include_str!("../../docs/provider.md")]
+mod provider {}
+
+#[doc = include_str!("../../docs/troubleshooting.md")]
+mod troubleshooting {}
+
 #[doc = include_str!("../../docs/rest.md")]
 mod rest {}
 

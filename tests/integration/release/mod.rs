@@ -1,3 +1,4 @@
-//! What the README promises.
+//! What the README and the manual promise.
 
+mod manual;
 mod readme;

@@ -121,12 +121,16 @@ fn every_concept_shape_and_hostile_text_is_served_as_it_was_from_several_crates(
     let mut served: Value = serde_json::from_str(&printed_schema(&mut tf)).unwrap();
     drop_idle_kinds(&mut served);
     let served = &served["provider_schemas"][odd::ADDRESS];
-    for (concept, types) in odd::provider().as_object().unwrap() {
+    // The one difference: a caller may now leave out an attribute of an object argument.
+    let mut expected = odd::provider();
+    expected["functions"]["match"]["parameters"][1]["type"] =
+        json!(["object", {"a": ["set", "string"]}, ["a"]]);
+    for (concept, types) in expected.as_object().unwrap() {
         for (name, schema) in types.as_object().unwrap() {
             assert_eq!(served[concept][name], *schema, "{concept}: {name}");
         }
     }
-    assert_eq!(*served, odd::provider());
+    assert_eq!(*served, expected);
 }
 
 #[test]

@@ -36,8 +36,10 @@ impl<'a> Links<'a> {
     fn item_link<'p>(&self, prose: &'p str) -> Option<(&'p str, &'p str)> {
         let (text, rest) = prose.strip_prefix('[')?.split_once(']')?;
         if let Some(inline) = rest.strip_prefix('(') {
-            let end = inline.find("())").map(|at| at + 2).filter(|at| !inline[..*at].contains(')'));
-            let end = end.or_else(|| inline.find(')'))?;
+            let mut end = inline.find(')')?;
+            if inline[..end].ends_with('(') && inline[end + 1..].starts_with(')') {
+                end += 1;
+            }
             return is_item(&inline[..end]).then(|| (text, &inline[end + 1..]));
         }
         let reference = rest.strip_prefix('[').and_then(|rest| rest.split_once(']'));
@@ -86,7 +88,7 @@ mod tests {
     fn a_link_to_an_item_becomes_its_text() {
         for (written, shown) in [
             ("See [`Disk`] and [`Self::size`].", "See `Disk` and `Self::size`."),
-            ("[its size](Disk::size), [`f`](fn@a::f()) (b())", "its size, `f` (b())"),
+            ("[its size](Disk::size), [`f`](fn@io::f()) (b())", "its size, `f` (b())"),
             (
                 "[a disk][Disk], [Disk::size], [`Vec<T>`], [`a`][]",
                 "a disk, Disk::size, `Vec<T>`, `a`",

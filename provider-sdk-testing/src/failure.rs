@@ -31,7 +31,7 @@ impl Failure {
     }
 
     pub(crate) fn in_step(mut self, step: String, log: &str) -> Self {
-        let lines: Vec<&str> = log.lines().collect();
+        let lines = without_plumbing(log);
         self.0.log = lines[lines.len().saturating_sub(LOG_LINES)..].join("\n  ");
         self.0.step = step;
         self
@@ -59,6 +59,24 @@ impl Failure {
             None => panic!("expected an error that contains {text:?}, but {self}"),
         }
     }
+}
+
+/// The lines of `log`, without what the CLI notes each time that it starts or stops a provider.
+fn without_plumbing(log: &str) -> Vec<&str> {
+    let mut is_plumbing = false;
+    let is_kept = |line: &&str| {
+        // A record starts like `2026-01-02T03:04:05.678Z [DEBUG] provider: starting plugin`.
+        let mut words = line.split_whitespace().skip(1);
+        if let Some(level) = words.next().filter(|word| word.starts_with('[')) {
+            is_plumbing = match words.next() {
+                Some("provider.stdio:") => true,
+                Some("provider:") => !["[WARN]", "[ERROR]"].contains(&level),
+                _ => false,
+            };
+        }
+        !is_plumbing
+    };
+    log.lines().filter(is_kept).collect()
 }
 
 impl From<io::Error> for Failure {
@@ -100,5 +118,13 @@ impl<T, E: fmt::Display> OrPanic<T> for Result<T, E> {
             Ok(value) => value,
             Err(error) => panic!("{error}"),
         }
+    }
+}
+
+#[track_caller]
+pub(crate) fn expect_error<T>(step: &str, result: Result<T, Failure>, text: &str) -> Diagnostic {
+    match result {
+        Ok(_) => panic!("expected an error that contains {text:?}, but {step} succeeded"),
+        Err(failure) => failure.error(text).clone(),
     }
 }

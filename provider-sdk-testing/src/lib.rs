@@ -16,27 +16,39 @@
 //! assert!(plan.after("terraform_data.a.output").is_unknown());
 //! ```
 //!
-//! Below it, [`Installer`] finds or installs the CLIs, and [`Driver`] runs one in any directory.
+//! A [`Simulator`] takes the same steps on JSON values, in milliseconds and with no CLI.
+//!
+//! Below a workspace, [`Installer`] finds or installs the CLIs, and [`Driver`] runs one in any directory.
 
 #![warn(missing_docs, missing_debug_implementations)]
 
 mod cli;
 mod driver;
+mod environment;
 mod failure;
 mod hcl;
+mod import;
 pub mod json;
+pub mod simulator;
 mod sweep;
+mod verdicts;
 mod workspace;
 
 pub use cli::{Cli, Installer, Product, Version};
 pub use driver::Driver;
 pub use failure::Failure;
 pub use hcl::quote;
+pub use import::Import;
 pub use json::{Action, ActionReason, Diagnostic, Found, Observed, Plan, Schemas, State};
 pub use provider_sdk::value::{Path, Value};
+pub use simulator::Simulator;
 pub use sweep::{Sweepers, is_leftover, unique_name};
-pub use workspace::{Import, Output, Plugin, Running, Workspace};
+pub use workspace::{Output, Plugin, Running, Workspace};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/testing.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/simulator.md")]
+struct SimulatorManual;

@@ -31,6 +31,8 @@ pub use provider::{
 pub use provider_sdk_macros::{
     Action, CustomType, DataSource, Ephemeral, Identity, Object, Provider, Resource, function,
 };
+#[doc(hidden)]
+pub use server::Direct;
 #[cfg(feature = "fallback")]
 pub use server::Fallback;
 pub use server::{DebugServer, MaskedWriter, Protocol, Server, mask_secrets};

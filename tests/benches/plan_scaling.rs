@@ -186,7 +186,7 @@ impl Case {
         let ty = self.schema().value_type();
         let resource = ResourceSchema::new("t", self.schema());
         let server = Server::untyped("bench", Schema::new([]), async |_| Ok(()));
-        let call = server.untyped_resource(resource, PlansOnly).direct()();
+        let call = server.untyped_resource(resource, PlansOnly).direct().connect();
         let validate = validate_resource_config::Request {
             type_name: "bench_t".to_owned(),
             config: pack(&self.value(size, true), &ty),

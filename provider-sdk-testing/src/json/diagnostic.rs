@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use provider_sdk::value::Path;
 use serde::Deserialize;
 
 /// An error or a warning of the CLI or of a provider.
@@ -17,6 +18,9 @@ pub struct Diagnostic {
     pub detail: String,
     /// The resource instance that it is about.
     pub address: Option<String>,
+    /// The attribute that it is about. Only the simulator sets this: a CLI gives a `range`.
+    #[serde(skip)]
+    pub attribute: Option<Path>,
     /// The part of the configuration that it is about.
     pub range: Option<SourceRange>,
     /// The source of that part.
@@ -116,6 +120,9 @@ impl fmt::Display for Diagnostic {
         write!(f, "{:?}: {}", self.severity, self.summary)?;
         if let Some(address) = &self.address {
             write!(f, "\n  with {address}")?;
+        }
+        if let Some(attribute) = &self.attribute {
+            write!(f, "\n  at {attribute}")?;
         }
         if let Some(SourceRange { filename, start, .. }) = &self.range {
             write!(f, "\n  on {filename} line {}: {}", start.line, self.source_line())?;

@@ -41,6 +41,10 @@ impl Observed {
         Self::new(value, self.marks.clone())
     }
 
+    pub(crate) fn has_sensitive_part(&self) -> bool {
+        has_mark(&self.marks)
+    }
+
     /// Puts back the unknown values that a plan's JSON lists apart.
     pub(crate) fn with_unknown(mut self, unknown: &Value) -> Self {
         self.value = merge_unknown(&self.value, unknown);

@@ -8,9 +8,11 @@ use provider_sdk::value::Value;
 
 use super::state_file::ON_COPY;
 use super::steps::CHECK_PLAN;
-use super::{Import, Result, Workspace};
+use super::{Result, Workspace};
 use crate::failure::{Failure, OrPanic};
-use crate::json::{Action, Mode, Plan};
+use crate::import::Import;
+use crate::json::Plan;
+use crate::verdicts;
 
 /// Checks.
 impl Workspace {
@@ -54,7 +56,12 @@ impl Workspace {
     /// The last part of [`check_contract`](Self::check_contract), for a resource without import.
     #[track_caller]
     pub fn check_recreated(&mut self, address: &str) {
-        self.step("check_recreated", |tf| tf.expect_recreation(address)).or_panic();
+        self.try_check_recreated(address).or_panic();
+    }
+
+    /// [`check_recreated`](Self::check_recreated), which may fail.
+    pub fn try_check_recreated(&mut self, address: &str) -> Result<()> {
+        self.step("check_recreated", |tf| tf.expect_recreation(address))
     }
 
     /// Destroys everything, and checks that the provider's `read` then finds none of it.
@@ -71,13 +78,9 @@ impl Workspace {
             tf.copy_state(None)?;
             tf.run_destroy(&[])?;
             let plan = tf.make_plan(CHECK_PLAN, &[ON_COPY]);
-            let plan = plan.map_err(|failure| failure.during("reading the destroyed objects"))?;
-            let left = plan.prior_state.resources.iter();
-            let left = left.filter(|r| r.mode == Mode::Managed && r.type_name != "terraform_data");
-            match left.map(|resource| &*resource.address).collect::<Vec<_>>().join(", ") {
-                left if left.is_empty() => Ok(()),
-                left => Err(Failure::new(format_args!("`read` still finds {left} after `delete`"))),
-            }
+            verdicts::expect_destroyed(
+                &plan.map_err(verdicts::while_reading_destroyed)?.prior_state,
+            )
         })
     }
 
@@ -85,19 +88,9 @@ impl Workspace {
         self.copy_state(None)?;
         self.run_destroy(&[ON_COPY, "-target", address])
             .map_err(|failure| failure.during(format_args!("deleting {address}")))?;
-        let plan = self.make_plan(CHECK_PLAN, &[]).map_err(|failure| {
-            failure.during(format_args!("`read` must report that {address} is gone, not fail"))
-        })?;
-        match plan.resource_changes.iter().find(|change| change.address == address) {
-            Some(change) if change.action() == Action::Create => {}
-            Some(change) => {
-                return Err(Failure::new(format_args!(
-                    "{address} was deleted, but the plan does not create it again: either `delete` \
-                     leaves the object, or `read` does not notice that it is gone\n{change}"
-                )));
-            }
-            None => return Err(Failure::new(format_args!("the plan has no resource `{address}`"))),
-        }
+        let plan = self.make_plan(CHECK_PLAN, &[]);
+        let plan = plan.map_err(|failure| verdicts::while_reading_deleted(failure, address))?;
+        verdicts::expect_recreation(&plan, address)?;
         let args = ["apply", self.format_flag(), CHECK_PLAN];
         let applied = self.execute(&args)?.succeeded();
         applied.map(drop).map_err(|failure| failure.during(format_args!("recreating {address}")))

@@ -5,7 +5,7 @@ use std::fs;
 use super::state_file::STATE;
 use super::steps::CHECK_PLAN;
 use super::{Result, Workspace};
-use crate::failure::{Failure, OrPanic};
+use crate::failure::{Failure, OrPanic, expect_error};
 use crate::json::{Diagnostic, Observed};
 
 /// Writes `$VALUE` beside the directory that the CLI runs in.
@@ -38,7 +38,7 @@ impl Workspace {
     /// Expects [`eval`](Self::eval) to fail, and returns the error that contains `text`.
     #[track_caller]
     pub fn eval_error(&mut self, expression: &str, text: &str) -> Diagnostic {
-        super::steps::expect_error("eval", self.try_eval(expression), text)
+        expect_error("eval", self.try_eval(expression), text)
     }
 
     /// Applies the configuration, and returns what an ephemeral expression, such as

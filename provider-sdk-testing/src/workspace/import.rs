@@ -2,86 +2,13 @@
 
 use std::fs;
 
-use provider_sdk::value::Path;
-use serde::Serialize;
-
 use super::state_file::{COPY, ON_COPY};
 use super::steps::{CHECK_PLAN, GENERATED};
 use super::{Result, Workspace};
 use crate::failure::{Failure, OrPanic};
 use crate::hcl::quote;
-use crate::json::{Action, Change, Difference, Plan, ResourceChange, ResourceState, State};
-
-/// How to import an object. Text converts into [`Import::id`].
-#[derive(Clone, Debug)]
-pub struct Import {
-    by: By,
-    ignored: Vec<Path>,
-}
-
-#[derive(Clone, Debug)]
-enum By {
-    Id(String),
-    Command(String),
-    /// As JSON.
-    Identity(String),
-    StoredIdentity,
-}
-
-impl Import {
-    /// By an `import` block with this ID; by the command before Terraform 1.5, which has no blocks.
-    pub fn id(id: impl Into<String>) -> Self {
-        Self::by(By::Id(id.into()))
-    }
-
-    /// By the `import` command with this ID.
-    pub fn command(id: impl Into<String>) -> Self {
-        Self::by(By::Command(id.into()))
-    }
-
-    /// By an `import` block with this identity, such as `json!({"path": "a.txt"})`.
-    #[track_caller]
-    pub fn identity(identity: impl Serialize) -> Self {
-        Self::by(By::Identity(serde_json::to_string(&identity).or_panic()))
-    }
-
-    /// By an `import` block with the identity that the state holds for the resource.
-    pub fn stored_identity() -> Self {
-        Self::by(By::StoredIdentity)
-    }
-
-    /// Lets the imported state differ at and below `path`, for what the API never returns.
-    #[must_use]
-    #[track_caller]
-    pub fn ignore(mut self, path: &str) -> Self {
-        self.ignored.push(path.parse().or_panic());
-        self
-    }
-
-    fn by(by: By) -> Self {
-        Self { by, ignored: Vec::new() }
-    }
-
-    pub(super) fn is_by_identity(&self) -> bool {
-        matches!(self.by, By::Identity(_) | By::StoredIdentity)
-    }
-
-    pub(super) fn by_stored_identity(self) -> Self {
-        Self { by: By::StoredIdentity, ..self }
-    }
-}
-
-impl From<&str> for Import {
-    fn from(id: &str) -> Self {
-        Self::id(id)
-    }
-}
-
-impl From<String> for Import {
-    fn from(id: String) -> Self {
-        Self::id(id)
-    }
-}
+use crate::import::{By, Comparison, Import, Imported};
+use crate::json::{Difference, Plan, ResourceChange, ResourceState, State};
 
 /// Importing.
 impl Workspace {
@@ -101,7 +28,8 @@ impl Workspace {
             } else {
                 let plan = tf.plan_import(address, &import, &[])?;
                 if !tf.options.unchecked {
-                    tf.expect_unchanged(imported(&plan, address)?)?;
+                    let change = imported(&plan, address)?;
+                    tf.compare(|comparison| comparison.expect_unchanged(change))?;
                 }
                 let args = ["apply", tf.format_flag(), CHECK_PLAN];
                 tf.execute(&args)?.succeeded()?;
@@ -124,6 +52,21 @@ impl Workspace {
         self.step("check_import", |tf| {
             let stored = tf.stored_resource(address)?;
             tf.expect_same_import(&stored, &import)
+        })
+    }
+
+    /// Imports as [`check_import`](Self::check_import) does, and returns each attribute whose
+    /// meaning differs: applied before, imported after.
+    pub fn import_differences(
+        &mut self,
+        address: &str,
+        import: impl Into<Import>,
+    ) -> Result<Vec<Difference>> {
+        let import = import.into();
+        self.step("import_differences", |tf| {
+            let stored = tf.stored_resource(address)?;
+            let imported = tf.import_into_copy(&stored, &import)?;
+            Ok(tf.compare(|comparison| comparison.differences(&stored, &imported.values, &import)))
         })
     }
 
@@ -155,7 +98,8 @@ impl Workspace {
                 return Err(Failure::new(problem));
             }
             if !tf.options.unchecked {
-                tf.expect_unchanged(imported(&plan, address)?)?;
+                let change = imported(&plan, address)?;
+                tf.compare(|comparison| comparison.expect_unchanged(change))?;
             }
             Ok(text)
         })
@@ -171,71 +115,30 @@ impl Workspace {
         stored: &ResourceState,
         import: &Import,
     ) -> Result<()> {
-        let way = if import.is_by_identity() { "by identity" } else { "by ID" };
-        let result = self.compare_import(stored, import);
+        let result = self.import_into_copy(stored, import).and_then(|imported| {
+            self.compare(|comparison| comparison.expect_same(stored, &imported, import))
+        });
         self.options.addition = None;
-        result.map_err(|failure| failure.during(format_args!("importing {} {way}", stored.address)))
+        result.map_err(|failure| import.failed(failure, &stored.address))
     }
 
-    fn compare_import(&mut self, stored: &ResourceState, import: &Import) -> Result<()> {
+    fn import_into_copy(&mut self, stored: &ResourceState, import: &Import) -> Result<Imported> {
         let address = &stored.address;
         self.copy_state(Some(address))?;
-        let (values, identity, change) = if let Some(id) = self.id_for_command(import) {
+        if let Some(id) = self.id_for_command(import) {
             self.main_command(&["import", "-no-color", ON_COPY], &[address, id])?.succeeded()?;
             let found = self.show::<State>(COPY)?.find(address).cloned();
             let found = found.ok_or_else(|| Failure::new("nothing was imported"))?;
-            (found.values, found.identity, None)
-        } else {
-            self.options.addition = Some(import_block(address, import, Some(stored))?);
-            let plan = self.make_plan(CHECK_PLAN, &[ON_COPY])?;
-            let change = imported(&plan, address)?.clone();
-            (change.change.before.clone(), change.change.before_identity.clone(), Some(change))
-        };
-
-        let ignored = |path: &Path| {
-            let resolve =
-                |path| stored.values.value().resolve(path).unwrap_or_else(|_| path.clone());
-            import.ignored.iter().any(|ignored| resolve(path).starts_with(&resolve(ignored)))
-        };
-        let respelt = self.plugins.respell(&stored.type_name, "state", &values, &stored.values);
-        let differences = stored.values.differences(&respelt).into_iter();
-        let differences = differences.filter(|difference| !ignored(&difference.path));
-        // Older CLIs do not mark in a state what the schema makes sensitive.
-        let marked = self.current_cli().is_at_least(1, 5);
-        let line = |each: Difference| if marked { each.to_string() } else { each.path.to_string() };
-        let mut lines: Vec<String> = differences.map(line).collect();
-        let identity =
-            self.plugins.respell(&stored.type_name, "identity", &identity, &stored.identity);
-        if !stored.identity.is_null() && stored.identity != identity {
-            lines.push(format!("identity: {} -> {identity}", stored.identity));
+            return Ok(Imported { values: found.values, identity: found.identity, change: None });
         }
-        if !lines.is_empty() {
-            let lines = lines.join("\n  ");
-            return Err(Failure::new(format!(
-                "the state differs (applied -> imported)\n  {lines}"
-            )));
-        }
-        let is_respelt = !values.differences(&respelt).is_empty();
-        match change {
-            // What the API never returns is sent again by an update, as it should be.
-            Some(change) if is_respelt && change.action() == Action::Update => Ok(()),
-            Some(change) if import.ignored.is_empty() => self.expect_unchanged(&change),
-            _ => Ok(()),
-        }
+        self.options.addition = Some(import_block(address, import, Some(stored))?);
+        let plan = self.make_plan(CHECK_PLAN, &[ON_COPY])?;
+        Ok(Imported::planned(imported(&plan, address)?.clone()))
     }
 
-    /// Terraform must show some respellings as an update, such as `{}` for a null map.
-    fn expect_unchanged(&self, change: &ResourceChange) -> Result<()> {
-        let Change { before, after, .. } = &change.change;
-        let only_respells = || {
-            let respelt = self.plugins.respell(&change.type_name, "state", before, after);
-            !before.differences(after).is_empty() && respelt.differences(after).is_empty()
-        };
-        match change.action() {
-            Action::NoOp => Ok(()),
-            Action::Update if only_respells() => Ok(()),
-            _ => Err(Failure::new(format_args!("the plan changes the imported object\n{change}"))),
-        }
+    pub(super) fn compare<T>(&mut self, judge: impl FnOnce(&Comparison<'_>) -> T) -> T {
+        let marks_secrets = self.current_cli().is_at_least(1, 5);
+        judge(&Comparison { ask: &|question| self.plugins.respell(question), marks_secrets })
     }
 
     fn id_for_command<'a>(&mut self, import: &'a Import) -> Option<&'a str> {

@@ -7,11 +7,9 @@ use std::{fs, io};
 use serde_json::value::RawValue;
 
 use crate::cli::while_doing;
+use crate::environment::Environment;
 
 pub(super) type Files = BTreeMap<PathBuf, Vec<u8>>;
-
-/// `None` removes a variable that the test process has.
-pub(super) type Environment = BTreeMap<String, Option<String>>;
 
 #[derive(Clone, Default)]
 pub(super) struct Inputs {

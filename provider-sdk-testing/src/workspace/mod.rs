@@ -18,7 +18,6 @@ use serde::Serialize;
 use tempfile::TempDir;
 
 pub use command::Output;
-pub use import::Import;
 use inputs::{Files, Inputs};
 pub use plugin::Plugin;
 use plugin::Plugins;

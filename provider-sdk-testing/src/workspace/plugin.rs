@@ -4,18 +4,15 @@ use std::collections::BTreeMap;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::{env, fmt, io};
+use std::{fmt, io};
 
-use provider_sdk::value::Value;
 use provider_sdk::{DebugServer, Server};
 use serde_json::json;
 
-use super::inputs::Environment;
 use crate::cli::{Cli, Installer};
 use crate::driver::{Driver, type_name};
+use crate::environment::{Environment, SharedEnvironment};
 use crate::failure::OrPanic;
-use crate::json::Observed;
 
 /// A provider for a [`Workspace`](crate::Workspace).
 ///
@@ -27,7 +24,7 @@ pub struct Plugin {
 }
 
 enum Kind {
-    InProcess(DebugServer, Arc<Mutex<Environment>>),
+    InProcess(DebugServer, SharedEnvironment),
     Binary(PathBuf),
     Released { version: String, mirror: Option<PathBuf> },
 }
@@ -93,23 +90,9 @@ impl Plugin {
 impl<C: Send + Sync + 'static> From<Server<C>> for Plugin {
     #[track_caller]
     fn from(server: Server<C>) -> Self {
-        server.check().map_err(|faults| format!("the provider is not valid:\n{faults}")).or_panic();
-        let shared = Arc::new(Mutex::new(Environment::new()));
-        let environment = Arc::clone(&shared);
-        let server = server.environment(move |name| {
-            let environment = environment.lock().unwrap_or_else(PoisonError::into_inner);
-            environment.get(name).cloned().unwrap_or_else(|| env::var(name).ok())
-        });
-        let environment = Arc::clone(&shared);
-        let server = server.prepare_fallback(move |command| {
-            for (name, value) in &*environment.lock().unwrap_or_else(PoisonError::into_inner) {
-                match value {
-                    Some(value) => command.env(name, value),
-                    None => command.env_remove(name),
-                };
-            }
-        });
-        let server = server.start().map_err(|e| format!("starting the provider: {e}")).or_panic();
+        let shared = SharedEnvironment::default();
+        let server = shared.prepare(server).start();
+        let server = server.map_err(|error| format!("starting the provider: {error}")).or_panic();
         let name = server.name().to_owned();
         Self::new(&name, Kind::InProcess(server, shared))
     }
@@ -161,41 +144,19 @@ impl Plugins {
     pub(super) fn share(&self, environment: &Environment) {
         for plugin in self.0.values() {
             if let Kind::InProcess(_, shared) = &plugin.kind {
-                shared.lock().unwrap_or_else(PoisonError::into_inner).clone_from(environment);
+                shared.lock().clone_from(environment);
             }
         }
     }
 
-    /// `value`, a "state" or an "identity", in the spelling of `like` wherever the resource's
-    /// provider says that they mean the same. Only a provider that is built with the SDK, and is not
-    /// installed by `init`, can say.
-    pub(super) fn respell(
-        &self,
-        type_name: &str,
-        part: &str,
-        value: &Observed,
-        like: &Observed,
-    ) -> Observed {
-        if value.differences(like).is_empty() {
-            return value.clone();
-        }
-        let parts = [
-            ("type", type_name.into()),
-            ("part", part.into()),
-            ("value", value.value().clone()),
-            ("like", like.value().clone()),
-        ];
-        let Ok(question) = Value::Object(parts.into_iter().collect()).to_plain_json() else {
-            // A plan with unknown values is a real change.
-            return value.clone();
-        };
-        let answer = self.0.values().find_map(|plugin| match &plugin.kind {
-            Kind::InProcess(server, _) => server.respell(&question),
-            Kind::Binary(path) => ask(path, "--respell", &question),
+    /// Puts a question about spelling to each provider until one answers. Only a provider that is
+    /// built with the SDK, and is not installed by `init`, can.
+    pub(super) fn respell(&self, question: &str) -> Option<String> {
+        self.0.values().find_map(|plugin| match &plugin.kind {
+            Kind::InProcess(server, _) => server.respell(question),
+            Kind::Binary(path) => ask(path, "--respell", question),
             Kind::Released { .. } => None,
-        });
-        let respelt = answer.and_then(|json| Value::from_plain_json(&json).ok());
-        respelt.map_or_else(|| value.clone(), |respelt| value.with_value(respelt))
+        })
     }
 
     /// The source address of each provider under test, with its `--describe` if it has one.

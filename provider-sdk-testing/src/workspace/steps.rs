@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{Output, Result, Workspace};
-use crate::failure::OrPanic;
+use crate::failure::{OrPanic, expect_error};
 use crate::json::{Diagnostic, Found, Plan, Schemas, State, Validation};
 
 /// Files of the kit, as seen from the directory that the CLI runs in.
@@ -94,9 +94,13 @@ impl Workspace {
     /// Marks the resource instance at `address` for replacement.
     #[track_caller]
     pub fn taint(&mut self, address: &str) -> &mut Self {
-        self.step("taint", |tf| tf.main_command(&["taint", "-no-color"], &[address])?.succeeded())
-            .or_panic();
-        self
+        self.try_taint(address).or_panic()
+    }
+
+    /// [`taint`](Self::taint), which may fail.
+    pub fn try_taint(&mut self, address: &str) -> Result<&mut Self> {
+        self.step("taint", |tf| tf.main_command(&["taint", "-no-color"], &[address])?.succeeded())?;
+        Ok(self)
     }
 
     /// Runs `destroy`. [`check_destroy`](Self::check_destroy) also sees that the objects are gone.
@@ -113,14 +117,24 @@ impl Workspace {
     /// The state as it is stored now.
     #[track_caller]
     pub fn state(&mut self) -> State {
-        self.step("show", Self::show_state).or_panic()
+        self.try_state().or_panic()
+    }
+
+    /// [`state`](Self::state), which may fail.
+    pub fn try_state(&mut self) -> Result<State> {
+        self.step("show", Self::show_state)
     }
 
     /// The schemas of all providers.
     #[track_caller]
     pub fn schemas(&mut self) -> Schemas {
+        self.try_schemas().or_panic()
+    }
+
+    /// [`schemas`](Self::schemas), which may fail.
+    pub fn try_schemas(&mut self) -> Result<Schemas> {
         let args = ["providers", "schema", "-json"];
-        self.step("schema", |tf| tf.main_command(&args, &[])?.succeeded()?.output.json()).or_panic()
+        self.step("schema", |tf| tf.main_command(&args, &[])?.succeeded()?.output.json())
     }
 
     /// Invokes the action at `address`, such as `action.files_touch.all`, and returns its progress
@@ -148,9 +162,14 @@ impl Workspace {
     /// [`query`](Self::query), with the generated configuration of each result.
     #[track_caller]
     pub fn query_and_generate(&mut self, lists: &str) -> Vec<Found> {
+        self.try_query_and_generate(lists).or_panic()
+    }
+
+    /// [`query_and_generate`](Self::query_and_generate), which may fail.
+    pub fn try_query_and_generate(&mut self, lists: &str) -> Result<Vec<Found>> {
         let found = self.flag(format!("-generate-config-out={GENERATED}")).try_query(lists);
         let _ = fs::remove_file(self.dir().join(GENERATED));
-        found.or_panic()
+        found
     }
 
     /// [`query`](Self::query), which may fail. [`found`](Self::found) then has the results so far.
@@ -172,7 +191,12 @@ impl Workspace {
     /// Runs any command, such as `["state", "list"]`. Failing is for the caller to judge.
     #[track_caller]
     pub fn run(&mut self, args: &[&str]) -> Output {
-        self.step(args.first().unwrap_or(&"run"), |tf| tf.main_command(args, &[])).or_panic().output
+        self.try_run(args).or_panic()
+    }
+
+    /// [`run`](Self::run), which fails if the command cannot be started, as when `init` fails first.
+    pub fn try_run(&mut self, args: &[&str]) -> Result<Output> {
+        self.step(args.first().unwrap_or(&"run"), |tf| Ok(tf.main_command(args, &[])?.output))
     }
 
     pub(super) fn apply_args(&mut self) -> ([&'static str; 3], &'static [&'static str]) {
@@ -208,13 +232,5 @@ impl Workspace {
     pub(super) fn show<T: serde::de::DeserializeOwned>(&mut self, file: &str) -> Result<T> {
         let shown = self.execute(&["show", "-json", "-no-color", file])?.succeeded();
         shown.map_err(|failure| failure.during("show"))?.output.json()
-    }
-}
-
-#[track_caller]
-pub(super) fn expect_error<T>(step: &str, result: Result<T>, text: &str) -> Diagnostic {
-    match result {
-        Ok(_) => panic!("expected an error that contains {text:?}, but {step} succeeded"),
-        Err(failure) => failure.error(text).clone(),
     }
 }

@@ -43,10 +43,15 @@ resource "demo_user" "ada" {
   ports    = [80, 443]
 }"#;
 
-pub fn workspace(fault: Fault) -> (Workspace, Api) {
+pub fn server(fault: Fault) -> (Server<Api>, Api) {
     let api = Api { fault, ..Api::default() };
     let server = Server::new::<Demo>().resource::<User>().list::<User>().action::<Greet>();
-    let mut tf = Workspace::new(server.with_client(api.clone()));
+    (server.with_client(api.clone()), api)
+}
+
+pub fn workspace(fault: Fault) -> (Workspace, Api) {
+    let (server, api) = server(fault);
+    let mut tf = Workspace::new(server);
     tf.config(ADA);
     (tf, api)
 }

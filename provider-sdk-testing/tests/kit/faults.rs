@@ -52,6 +52,30 @@ fn a_plan_that_never_empties() {
 }
 
 #[test]
+fn a_failure_ends_with_the_providers_own_records() {
+    for cli in Cli::both() {
+        let failure = workspace(Fault::Shouts).0.cli(cli).try_apply().unwrap_err().to_string();
+        let (_, log) = failure.split_once("The log ends:\n").unwrap();
+        assert!(log.lines().all(|line| line.contains("demo: looking for ada")), "{log}");
+    }
+}
+
+#[test]
+fn every_step_can_fail_without_a_panic() {
+    let (mut tf, _) = workspace(Fault::None);
+    assert_contains(tf.try_taint("demo_user.bob").unwrap_err(), &["(taint, on"]);
+    tf.config(r#"module "a" { source = "./absent" }"#);
+    let failures = [
+        tf.try_schemas().map(drop),
+        tf.try_run(&["version"]).map(drop),
+        tf.try_query_and_generate("").map(drop),
+        tf.try_check_recreated("demo_user.ada"),
+        tf.set_raw_state(r#"{"resources": []}"#).try_state().map(drop),
+    ];
+    failures.into_iter().for_each(|failure| assert_contains(failure.unwrap_err(), &["absent"]));
+}
+
+#[test]
 fn a_plan_that_is_empty_only_after_a_refresh() {
     let failure = workspace(Fault::NeedsRefresh).0.try_apply().unwrap_err();
     let parts = ["the plan without refresh is not empty", "revision: 1 -> (known after apply)"];

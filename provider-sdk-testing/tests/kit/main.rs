@@ -10,6 +10,7 @@ mod install;
 mod json;
 mod plans;
 mod providers;
+mod simulator;
 mod steps;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -51,6 +51,15 @@ fn a_release_hands_its_state_to_a_binary_beside_another_provider() {
 }
 
 #[test]
+fn the_log_of_a_failure_leaves_out_how_a_binary_was_launched() {
+    let mut tf = Workspace::new(null());
+    let failure = tf.config(r#"resource "null_resource" "a" { trigers = {} }"#).try_plan();
+    assert_contains(tf.log(), &["provider: starting plugin"]);
+    let failure = failure.unwrap_err().to_string();
+    assert!(!failure.contains("] provider:") && !failure.contains("provider.stdio"), "{failure}");
+}
+
+#[test]
 fn a_missing_binary_is_named() {
     let mut tf = Workspace::new(Plugin::binary("absent/terraform-provider-x"));
     assert_contains(tf.try_plan().unwrap_err(), &["absent/terraform-provider-x"]);

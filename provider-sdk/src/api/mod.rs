@@ -139,7 +139,7 @@ pub fn same_identity<R: Resource>(a: &Partial<R>, b: &Partial<R>) -> bool {
 }
 
 fn hide(secrets: &[Value], context: &Context) {
-    context.secrets().add(&Vec::from_iter(secrets));
+    context.hide_values(&Vec::from_iter(secrets));
 }
 
 impl Reading {

@@ -52,7 +52,7 @@ impl Call {
             }
             cause.error("")
         };
-        pollster::block_on(async {
+        self.instance.scheduler.block_on(async {
             tokio::select! {
                 biased;
                 () = task => Ok(()),

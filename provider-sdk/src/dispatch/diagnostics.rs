@@ -8,6 +8,10 @@ use crate::value::{Diagnostic, Diagnostics, Severity};
 /// those that have none, as in "Cannot create files_file".
 pub(super) fn take_diagnostics(context: &Context, verb: &str, name: &str) -> Diagnostics {
     let secrets = context.secrets().clone();
+    if let Some(Err(error)) = context.recorder().map(|recorder| recorder.end(&secrets, verb, name))
+    {
+        context.report(Diagnostic::error("The recording is incomplete", error.to_string()));
+    }
     let diagnostics = first_of(std::mem::take(&mut context.diagnostics())).into_iter();
     let finish = |mut diagnostic: Diagnostic| {
         if diagnostic.summary.is_empty() {

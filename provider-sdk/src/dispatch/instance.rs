@@ -6,7 +6,7 @@ use tokio::sync::watch;
 
 use super::registry::Registry;
 use super::scheduler::Scheduler;
-use crate::provider::{AnyClient, Context, KeyLocks, lock};
+use crate::provider::{AnyClient, Context, Harness, KeyLocks, RecorderAddress, lock};
 use crate::value::{Error, Result, Secrets};
 
 pub(crate) struct Instance {
@@ -14,6 +14,7 @@ pub(crate) struct Instance {
     pub(super) scheduler: Arc<Scheduler>,
     pub(super) configured: Mutex<Configured>,
     locks: KeyLocks,
+    harness: Harness,
     /// Changes at each StopProvider.
     pub(super) stops: watch::Sender<()>,
 }
@@ -39,17 +40,23 @@ pub(super) enum Client {
 
 impl Instance {
     pub(crate) fn new(registry: Arc<Registry>, scheduler: Arc<Scheduler>) -> Self {
+        let harness = Harness {
+            has_virtual_time: scheduler.has_virtual_time(),
+            recorder: RecorderAddress::in_environment(&registry.environment),
+        };
         Self {
             registry,
             scheduler,
             configured: Mutex::default(),
             locks: KeyLocks::default(),
+            harness,
             stops: watch::Sender::default(),
         }
     }
 
     pub(super) fn new_context(&self) -> Context {
-        Context::new(lock(&self.configured).secrets.clone(), self.locks.clone())
+        let secrets = lock(&self.configured).secrets.clone();
+        Context::new(secrets, self.locks.clone(), self.harness.clone())
     }
 
     /// Cancels the calls that are under way. Later ones, such as those that close ephemeral

@@ -8,7 +8,7 @@
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::{io, mem};
 
@@ -53,8 +53,9 @@ pub(crate) struct Scheduler {
     /// Started by the first call, so that it does not delay the handshake.
     authors_runtime: OnceLock<io::Result<Runtime>>,
     destructors: Mutex<Vec<JoinHandle<()>>>,
-    #[cfg(feature = "__direct")]
-    pub(crate) runs_on_callers_thread: bool,
+    runs_on_callers_thread: bool,
+    /// A runtime with a paused clock, which takes the place of the authors' own.
+    virtual_time: Option<Arc<Runtime>>,
 }
 
 impl Scheduler {
@@ -62,8 +63,29 @@ impl Scheduler {
         Self {
             authors_runtime: OnceLock::new(),
             destructors: Mutex::default(),
-            #[cfg(feature = "__direct")]
             runs_on_callers_thread: false,
+            virtual_time: None,
+        }
+    }
+
+    /// For calls that come without a transport, one at a time.
+    pub(crate) fn on_callers_thread(virtual_time: Option<Arc<Runtime>>) -> Self {
+        let mut scheduler = Self::new();
+        scheduler.runs_on_callers_thread = true;
+        scheduler.virtual_time = virtual_time;
+        scheduler
+    }
+
+    pub(super) fn has_virtual_time(&self) -> bool {
+        self.virtual_time.is_some()
+    }
+
+    /// Polls an author's future on the call's thread. A paused clock moves only while its own
+    /// runtime does the polling.
+    pub(super) fn block_on<T>(&self, future: impl Future<Output = T>) -> T {
+        match &self.virtual_time {
+            Some(runtime) => runtime.block_on(future),
+            None => pollster::block_on(future),
         }
     }
 
@@ -80,7 +102,6 @@ impl Scheduler {
             let _entered = authors_runtime.enter();
             catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| Err(panicked(&*panic)))
         };
-        #[cfg(feature = "__direct")]
         if self.runs_on_callers_thread {
             return call();
         }
@@ -89,11 +110,11 @@ impl Scheduler {
 
     /// Drops `client` on a thread where its destructor may block, spawn tasks or panic.
     pub(super) fn dispose_of(&self, client: impl Send + 'static) {
-        #[cfg(feature = "__direct")]
-        if self.runs_on_callers_thread {
-            return;
-        }
         let Ok(authors_runtime) = self.authors_runtime() else { return };
+        if self.runs_on_callers_thread {
+            let _entered = authors_runtime.enter();
+            return drop(client);
+        }
         let inherit_log = inherit_log();
         let destructor = thread::Builder::new().name("provider-drop".into()).spawn(move || {
             inherit_log();
@@ -106,6 +127,9 @@ impl Scheduler {
     }
 
     fn authors_runtime(&self) -> Result<Handle> {
+        if let Some(runtime) = &self.virtual_time {
+            return Ok(runtime.handle().clone());
+        }
         let start = || {
             Builder::new_multi_thread()
                 .worker_threads(2)

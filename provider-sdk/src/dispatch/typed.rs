@@ -45,6 +45,9 @@ impl Typed {
             encoded.decode(self.ty(), &mut call.budget.borrow_mut())?
         };
         self.hide_secrets(&value, &call.context);
+        if let Some(recorder) = call.context.recorder() {
+            recorder.note_subject(&value);
+        }
         Ok(value)
     }
 
@@ -115,13 +118,13 @@ impl Typed {
         self.hide_as_spelt(object, context);
         let forms = self.printed_secrets(object);
         if !forms.is_empty() {
-            context.secrets().add(&Vec::from_iter(&forms));
+            context.hide_values(&Vec::from_iter(&forms));
         }
     }
 
     /// The secrets in `object`, for masking them beyond the call.
     pub(super) fn lasting_secrets(&self, object: &Value) -> Secrets {
-        let context = Context::new(Secrets::default(), Default::default());
+        let context = Context::new(Secrets::default(), Default::default(), Default::default());
         self.hide_secrets(object, &context);
         std::mem::take(&mut context.secrets())
     }
@@ -129,7 +132,7 @@ impl Typed {
     fn hide_as_spelt(&self, object: &Value, context: &Context) {
         let secrets = self.schema.secrets(object);
         if !secrets.is_empty() {
-            context.secrets().add(&Vec::from_iter(secrets.into_iter().map(|(_, value)| value)));
+            context.hide_values(&Vec::from_iter(secrets.into_iter().map(|(_, value)| value)));
         }
     }
 

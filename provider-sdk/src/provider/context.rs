@@ -9,9 +9,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 
-use super::{KeyGuard, KeyLocks, Private};
+use super::harness::Recorder;
+use super::{Harness, KeyGuard, KeyLocks, Private};
 use crate::model::Object;
-use crate::value::{Diagnostic, Diagnostics, Error, Result, Secrets, Value};
+use crate::value::{Diagnostic, Diagnostics, Error, Result, ResultExt, Secrets, Value};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
@@ -36,6 +37,8 @@ struct Shared {
     limits: watch::Sender<Limits>,
     /// Shared with the provider's other calls.
     locks: KeyLocks,
+    has_virtual_time: bool,
+    recorder: Option<Recorder>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -49,6 +52,11 @@ struct Limits {
 pub(crate) enum Interruption {
     Stopped,
     TimedOut,
+}
+
+/// The time on the runtime's clock, which a test may have made virtual.
+fn now() -> Instant {
+    tokio::time::Instant::now().into_std()
 }
 
 /// An author's panic must not make what was saved before it unreadable.
@@ -77,7 +85,7 @@ impl Context {
     /// Masks `secret` in this call's diagnostics and in logs, as the values of sensitive fields
     /// are. It is for secrets that no field holds, such as an access token.
     pub fn hide(&self, secret: &str) {
-        self.secrets().add(&[&secret.into()]);
+        self.hide_values(&[&secret.into()]);
     }
 
     /// Reads private data: values that Terraform keeps with the object, out of the user's sight.
@@ -147,9 +155,9 @@ impl Context {
                     return Ok(value);
                 }
                 // Near the deadline, shorter pauses leave room for one more try.
-                let left = self.deadline().map(|end| end.saturating_duration_since(Instant::now()));
+                let left = self.deadline().map(|end| end.saturating_duration_since(now()));
                 let longest = left.map_or(pause, |left| (left / 2).max(FIRST_PAUSE));
-                tokio::time::sleep(pause.min(longest)).await;
+                self.pause(pause.min(longest)).await;
                 pause = LONGEST_PAUSE.min(pause * 2);
             }
         };
@@ -190,9 +198,39 @@ impl Context {
     }
 }
 
+/// For `provider-sdk-rest`. These may change in any release.
+#[doc(hidden)]
+impl Context {
+    pub fn has_virtual_time(&self) -> bool {
+        self.0.has_virtual_time
+    }
+
+    pub fn recorder(&self) -> Option<&Recorder> {
+        self.0.recorder.as_ref()
+    }
+
+    /// Sends a line of JSON to the [recorder](Self::recorder), and returns the line that answers.
+    pub fn ask_recorder(&self, message: &str) -> Result<String> {
+        let recorder = self.recorder().ok_or("no recording is in use")?;
+        let secrets = self.secrets().clone();
+        recorder.ask(&secrets, message).context("reaching the test that holds the recording")
+    }
+
+    /// Sleeps. A replay brings the deadline closer instead.
+    pub async fn pause(&self, mut length: Duration) {
+        if self.recorder().is_some_and(Recorder::is_replay) && !self.has_virtual_time() {
+            let closer = |end: Instant| end.checked_sub(length).unwrap_or_else(now);
+            self.0.limits.send_modify(|limits| limits.deadline = limits.deadline.map(closer));
+            // A loop that never yields could not be interrupted.
+            length = Duration::from_millis(1);
+        }
+        tokio::time::sleep(length).await;
+    }
+}
+
 /// The runtime's side.
 impl Context {
-    pub(crate) fn new(secrets: Secrets, locks: KeyLocks) -> Self {
+    pub(crate) fn new(secrets: Secrets, locks: KeyLocks, harness: Harness) -> Self {
         Self(Arc::new(Shared {
             diagnostics: Mutex::default(),
             private: Mutex::default(),
@@ -200,6 +238,8 @@ impl Context {
             provider_meta: OnceLock::new(),
             limits: watch::Sender::default(),
             locks,
+            has_virtual_time: harness.has_virtual_time,
+            recorder: harness.recorder.map(Recorder::new),
         }))
     }
 
@@ -229,6 +269,14 @@ impl Context {
         lock(&self.0.secrets)
     }
 
+    /// Masks the strings and numbers in `values`, and keeps them out of a recording.
+    pub(crate) fn hide_values(&self, values: &[&Value]) {
+        self.secrets().add(values);
+        if let Some(recorder) = self.recorder() {
+            values.iter().for_each(|value| recorder.note_secret(value));
+        }
+    }
+
     pub(crate) fn set_provider_meta(&self, meta: Value) {
         self.0.provider_meta.get_or_init(|| meta);
     }
@@ -238,7 +286,7 @@ impl Context {
         if limits.is_stopped {
             return Some(Interruption::Stopped);
         }
-        limits.deadline.filter(|end| *end <= Instant::now()).map(|_| Interruption::TimedOut)
+        limits.deadline.filter(|end| *end <= now()).map(|_| Interruption::TimedOut)
     }
 
     pub(crate) fn stop(&self) {
@@ -246,7 +294,7 @@ impl Context {
     }
 
     pub(crate) fn limit_to(&self, timeout: Duration) {
-        self.0.limits.send_modify(|limits| limits.deadline = Instant::now().checked_add(timeout));
+        self.0.limits.send_modify(|limits| limits.deadline = now().checked_add(timeout));
     }
 
     pub(crate) async fn interruption(&self) -> Interruption {

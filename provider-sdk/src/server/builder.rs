@@ -333,13 +333,10 @@ impl<C: Send + Sync + 'static> Server<C> {
         DebugServer::start(self.into_served())
     }
 
-    /// Gives a function that starts an instance, whose RPCs run on the caller's thread.
-    #[cfg(feature = "__direct")]
+    /// For the testing kit: the provider, to be called on the caller's own thread.
     #[doc(hidden)]
-    pub fn direct(self) -> impl Fn() -> super::direct::DirectClient + Send + Sync + use<C> {
-        let backend =
-            RegistryBackend { scheduler: super::direct::scheduler(), ..self.into_backend() };
-        move || super::direct::connect(&backend)
+    pub fn direct(self) -> super::Direct {
+        super::Direct::new(self.into_backend())
     }
 
     /// [`describe`](Self::describe) with the fallback's types too, for `cargo provider`.

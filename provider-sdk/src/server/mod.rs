@@ -2,7 +2,6 @@
 
 mod backend;
 mod builder;
-#[cfg(feature = "__direct")]
 mod direct;
 #[cfg(feature = "fallback")]
 mod fallback;
@@ -12,6 +11,7 @@ mod transport;
 
 pub use backend::Protocol;
 pub use builder::Server;
+pub use direct::Direct;
 #[cfg(feature = "fallback")]
 pub use fallback::Fallback;
 pub use log::{MaskedWriter, mask_secrets};

@@ -31,7 +31,7 @@ pub use map::Map;
 pub use number::Number;
 pub use path::Path;
 pub use pattern::PathPattern;
-pub(crate) use secrets::Secrets;
+pub(crate) use secrets::{Secrets, scalar_texts};
 pub use step::Step;
 pub use text::Text;
 pub use tree::{Dynamic, Refinements, Unknown, Value};

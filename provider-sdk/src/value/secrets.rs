@@ -54,6 +54,10 @@ impl Secrets {
         self.0.extend(others.0);
     }
 
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().flat_map(|texts| &texts.0).map(|text| &**text)
+    }
+
     /// Masks these secrets in `text`.
     pub(crate) fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
         mask_sets(self.0.iter().map(Arc::as_ref), text)
@@ -97,6 +101,13 @@ impl Secrets {
             mask(spans, text).into_owned()
         }
     }
+}
+
+/// The strings and numbers anywhere inside `value`.
+pub(crate) fn scalar_texts(value: &Value) -> Vec<Box<str>> {
+    let mut texts = Vec::new();
+    collect(value, &mut texts);
+    texts
 }
 
 fn collect(value: &Value, texts: &mut Vec<Box<str>>) {

@@ -6,14 +6,14 @@ use provider_sdk_testing::Action;
 
 use super::hooks::Hook;
 use super::meaning::{
-    Cause, Ignore, cause, has_twins, is_input, needs_update, partner, same, same_field,
+    Cause, Ignore, can_match, cause, has_twins, is_input, needs_update, partner, same, same_field,
     with_defaults, with_hooks, without_computed,
 };
 use super::quirks::{set_aside_unlearnt, without_kept};
 use super::releases::without_unlearnt;
 use super::spec::{Attr, Kind, Leaf, Node, Source};
 use super::steps::Step;
-use super::terraform::values::{can_match, children, get, items, keys};
+use super::terraform::values::{children, get, items, keys};
 use super::terraform::{Change, Outcome, expect};
 
 /// What a configuration asks for, once `ignore_changes` is applied.

@@ -7,7 +7,7 @@ use super::edits::zero;
 use super::hooks::Hook;
 use super::spec::{Attr, Kind, Leaf, Node, Source, shrinks};
 use super::terraform::values::{
-    NULL, can_match, children, children_mut, coalesced, get, get_mut, is_empty, items, keys,
+    NULL, children, children_mut, coalesced, get, get_mut, is_empty, items, keys,
 };
 
 /// Which computed values a comparison passes over.
@@ -313,4 +313,17 @@ pub fn needs_update(node: &Node) -> bool {
             || needs_update(inner);
         !is_inert && !attr.is(Words::REPLACE) && is_open
     })
+}
+
+/// Whether each of `0..count` can have a partner of its own in `0..count`. Tries every way.
+pub fn can_match(count: usize, fits: &dyn Fn(usize, usize) -> bool) -> bool {
+    fn from(next: usize, taken: u64, count: usize, fits: &dyn Fn(usize, usize) -> bool) -> bool {
+        next == count
+            || (0..count).any(|other| {
+                taken & 1 << other == 0
+                    && fits(next, other)
+                    && from(next + 1, taken | 1 << other, count, fits)
+            })
+    }
+    from(0, 0, count, fits)
 }

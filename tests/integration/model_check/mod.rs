@@ -1,8 +1,8 @@
 //! Generates schemas and sequences of changes, and judges each answer of the SDK with a model of
 //! Terraform that shares no code with the planner. docs/verification.md describes it.
 
-// What plays Terraform.
-mod terraform;
+// What plays Terraform: the layer below the testing kit's simulator.
+use provider_sdk_testing::simulator::terraform;
 
 // What plays the provider's author and its API.
 mod api;

@@ -12,8 +12,8 @@ use super::api::Api;
 use super::derived::Derived;
 use super::releases::{Release, upgrade};
 use super::spec::Node;
-use super::terraform::Target;
 use super::terraform::values::get;
+use super::terraform::{Connection, Provider, Session, Target, Walk};
 
 /// A resource type over both releases of its provider.
 #[derive(Clone)]
@@ -86,8 +86,38 @@ impl Served {
     }
 
     /// Terraform's view of this type, in a provider that has no other.
-    pub fn target(&self) -> Target {
-        Target::new(server(std::slice::from_ref(self)).direct(), &self.type_name())
+    pub fn install(&self) -> Installed {
+        let direct = server(std::slice::from_ref(self)).direct();
+        Installed::new(move || direct.connect(), &self.type_name())
+    }
+}
+
+/// One resource type of a provider that Terraform can start.
+pub struct Installed {
+    connect: Box<dyn Fn() -> Connection>,
+    provider_block: Target,
+    pub target: Arc<Target>,
+}
+
+impl Installed {
+    /// `connect` starts an instance of the provider.
+    pub fn new(connect: impl Fn() -> Connection + 'static, type_name: &str) -> Self {
+        let Provider { config, resources, .. } = Provider::new(&connect());
+        let target = Arc::clone(&resources[type_name]);
+        Self { connect: Box::new(connect), provider_block: config, target }
+    }
+
+    /// Starts and configures an instance, as Terraform does for each walk of its graph.
+    pub fn walk(&self, provider_config: &Value) -> Walk<'_> {
+        let session = Session::new((self.connect)());
+        let mut configuring = session.walk(&self.provider_block);
+        configuring.refuses_warnings = true;
+        configuring.configure(provider_config).unwrap();
+
+        let mut walk = session.walk(&self.target);
+        // A provider whose configuration is unknown may warn that it cannot refresh.
+        walk.refuses_warnings = !provider_config.has_unknown();
+        walk
     }
 }
 

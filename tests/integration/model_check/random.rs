@@ -76,6 +76,6 @@ fn random_sequences_keep_every_promise() {
 }
 
 fn report(case: Case, fault: Fault, seed: u64) -> String {
-    let (case, Fault { kind, detail }) = case.shrink(fault);
-    format!("\n{kind}{detail}\n{case}\n  MODEL_CHECK_SCHEMAS={seed}..{}\n", seed + 1)
+    let (case, fault) = case.shrink(fault);
+    format!("\n{fault}\n{case}\n  MODEL_CHECK_SCHEMAS={seed}..{}\n", seed + 1)
 }

@@ -8,19 +8,21 @@ use super::api::{Api, Remote};
 use super::edits::Author;
 use super::laws::{Planning, Wish, has_secrets};
 use super::meaning::{Ignore, has_twins, is_input, same, with_defaults};
-use super::provider::{Model, Served, provider_config};
+use super::provider::{Installed, Model, Served, provider_config};
 use super::quirks::without_kept;
 use super::releases::{History, Release, migrated};
 use super::spec::Node;
 use super::steps::{Refresh, Run, Step};
 use super::terraform::values::coalesced;
-use super::terraform::{Change, IgnoreChanges, Instance, Lifecycle, Outcome, Target, Walk, expect};
+use super::terraform::{
+    Change, IgnoreChanges, ImportKey, Instance, Lifecycle, Outcome, Walk, expect,
+};
 
 /// A resource type, ready for Terraform's calls in each of its releases.
 pub struct Subject {
     pub api: Api,
-    new: (Served, Target),
-    old: Option<(Served, Target)>,
+    new: (Served, Installed),
+    old: Option<(Served, Installed)>,
 }
 
 impl Subject {
@@ -28,18 +30,18 @@ impl Subject {
         let api = Api::default();
         let start = |release| {
             let served = model.serve(0, release, &api);
-            let target = served.target();
-            (served, target)
+            let installed = served.install();
+            (served, installed)
         };
         let new = start(Release::New);
         let old = model.node.has_history().then(|| start(Release::Old));
         Self { api, new, old }
     }
 
-    fn release(&self, release: Release) -> (&Node, &Target) {
+    fn release(&self, release: Release) -> (&Node, &Installed) {
         let old = self.old.as_ref().filter(|_| release == Release::Old);
-        let (served, target) = old.unwrap_or(&self.new);
-        (&served.node, target)
+        let (served, installed) = old.unwrap_or(&self.new);
+        (&served.node, installed)
     }
 }
 
@@ -106,9 +108,9 @@ impl<'a> Sequence<'a> {
     pub fn run_random(&mut self, rng: &mut Rng, runs: &[Run]) -> Outcome<()> {
         while self.steps.len() < runs.len() && self.ending.is_none() {
             let step = self.random_step(rng, runs[self.steps.len()]);
-            let (node, target) = self.subject.release(step.release);
+            let (node, installed) = self.subject.release(step.release);
             if let Some(config) = step.unsound_config(node) {
-                let walk = target.walk(&provider_config(step.run.region()));
+                let walk = installed.walk(&provider_config(step.run.region()));
                 let is_refused = walk.validate(&config).is_err();
                 expect("twins pass validation", is_refused, &[("config", &config)])?;
                 self.refusals += 1;
@@ -152,17 +154,21 @@ impl<'a> Sequence<'a> {
     }
 
     fn try_step(&mut self, step: &Step) -> Outcome<()> {
-        let (node, target) = self.subject.release(step.release);
+        let (node, installed) = self.subject.release(step.release);
         self.with_remote(|remote| step.prepare(node, self.steps.last(), remote));
         if self.with_remote(|remote| remote.has_merged) {
             return Ok(());
         }
-        let walk = target.walk(&provider_config(step.run.early_region()));
+        let walk = installed.walk(&provider_config(step.run.early_region()));
         let prior = self.prior_state(step, &walk)?;
         let early = coalesced(step.early.clone());
         let config = coalesced(step.config.clone());
         let wish = |config, region| {
-            Wish::new(node, &target.planned_config(&prior, config, &step.lifecycle), &region)
+            Wish::new(
+                node,
+                &installed.target.planned_config(&prior, config, &step.lifecycle),
+                &region,
+            )
         };
         let early_wish = wish(&early, step.run.early_region());
         let last_wish = wish(&config, step.run.region());
@@ -201,7 +207,7 @@ impl<'a> Sequence<'a> {
         }
 
         let writes = self.with_remote(|remote| remote.writes);
-        let walk = target.walk(&provider_config(step.run.region()));
+        let walk = installed.walk(&provider_config(step.run.region()));
         if early.has_unknown() {
             walk.validate(&config)?;
         }
@@ -228,7 +234,7 @@ impl<'a> Sequence<'a> {
         self.check_remote(&planning, &stored.hooked, writes)?;
         // Ignoring a value that was omitted makes it the user's, which can ask for something new:
         // hooks then run inside it, and a map of which one key is ignored has only that key.
-        let next_config = || target.planned_config(&self.state, &config, &step.lifecycle);
+        let next_config = || installed.target.planned_config(&self.state, &config, &step.lifecycle);
         self.is_unsettled = step.lifecycle.ignore_changes != IgnoreChanges::Nothing
             && !same(
                 node,
@@ -245,23 +251,23 @@ impl<'a> Sequence<'a> {
 
     /// The state that the step's plan starts from.
     fn prior_state(&mut self, step: &Step, walk: &Walk<'_>) -> Outcome<Instance> {
-        let (node, target) = self.subject.release(step.release);
+        let (node, installed) = self.subject.release(step.release);
         let last_release = self.steps.last().map_or(step.release, |last| last.release);
-        let (_, writer) = self.subject.release(last_release);
+        let writer = &self.subject.release(last_release).1.target;
         self.is_stale |=
             last_release != step.release && node.any(&|attr| attr.history == History::Added);
         self.is_stale &= !step.import && !step.run.reads();
         if step.import {
             self.is_imported = true;
-            return walk.import(&self.name);
+            return walk.import(ImportKey::Id(&self.name));
         }
         self.state.is_tainted = step.taint;
         match step.run.refresh {
             Refresh::InPlan => walk.refresh(&walk.load(&self.state, writer)?),
             Refresh::Never => walk.load(&self.state, writer),
             Refresh::Beforehand => {
-                let own_walk = target.walk(&provider_config(step.run.region()));
-                walk.load(&own_walk.refresh(&own_walk.load(&self.state, writer)?)?, target)
+                let own_walk = installed.walk(&provider_config(step.run.region()));
+                walk.load(&own_walk.refresh(&own_walk.load(&self.state, writer)?)?, walk.target)
             }
         }
     }

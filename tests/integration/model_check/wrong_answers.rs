@@ -16,13 +16,13 @@ use tokio::net::UnixListener;
 
 use super::api::Api;
 use super::hcl;
-use super::provider::{Served, provider_config, server};
+use super::provider::{Installed, Served, provider_config, server};
 use super::releases::Release;
 use super::script::{case, list, nullable, value};
 use super::shrink::Case;
 use super::spec::{Attr, Kind, Leaf, Source};
 use super::terraform::values::{coalesced, get, get_mut};
-use super::terraform::{Connection, Instance, Outcome, Target};
+use super::terraform::{Connection, Instance, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Phase {
@@ -90,9 +90,9 @@ fn liar(case: &Case) -> impl Fn() -> Connection + Send + Sync + use<> {
     let serve = |index| case.model.serve(index, Release::New, &Api::default());
     let types: Vec<Served> = (0..alterations().len()).map(serve).collect();
     let node = Arc::clone(&types[0].node);
-    let connect = server(&types).direct();
+    let direct = server(&types).direct();
     move || {
-        let honest = connect();
+        let honest = direct.connect();
         let node = Arc::clone(&node);
         let ty = node.value_type();
         Box::new(move |method, request| {
@@ -138,8 +138,8 @@ fn the_checker_and_terraform_refuse_the_same_answers() {
     let wrong: BTreeSet<usize> = all().filter(|index| !alterations[*index].3).collect();
 
     let create = |index: usize| -> Outcome<Instance> {
-        let target = Target::new(liar(&case), &format!("model_t{index}"));
-        let walk = || target.walk(&provider_config(step.run.region()));
+        let installed = Installed::new(liar(&case), &format!("model_t{index}"));
+        let walk = || installed.walk(&provider_config(step.run.region()));
         let nothing = Instance::default();
         let change =
             walk().plan(&nothing, &coalesced(step.early.clone()), &step.lifecycle, false)?;

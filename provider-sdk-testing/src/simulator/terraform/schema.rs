@@ -1,9 +1,12 @@
 //! A schema as Terraform receives it.
 
+use std::ops::RangeInclusive;
+
 use provider_sdk::value::Type;
 use provider_sdk_proto::tfplugin6::schema::{self as pb, nested_block, object};
 
 /// The attributes and blocks of one object.
+#[derive(Default)]
 pub struct Block(pub Vec<Member>);
 
 /// An attribute or a block.
@@ -13,7 +16,10 @@ pub struct Member {
     pub is_block: bool,
     pub is_optional: bool,
     pub is_computed: bool,
+    pub is_sensitive: bool,
     pub is_write_only: bool,
+    /// How many of a block there may be.
+    pub count: RangeInclusive<usize>,
     /// What a block or a nested attribute holds.
     pub nested: Option<(Nesting, Block)>,
 }
@@ -24,6 +30,10 @@ pub enum Nesting {
     List,
     Set,
     Map,
+}
+
+pub(super) fn type_of(json: &[u8]) -> Type {
+    Type::from_json(json).expect("the SDK writes valid types")
 }
 
 impl Block {
@@ -62,12 +72,14 @@ impl Member {
             name: attribute.name.clone(),
             ty: match &nested {
                 Some((nesting, block)) => block.nested_type(*nesting),
-                None => Type::from_json(&attribute.r#type).unwrap(),
+                None => type_of(&attribute.r#type),
             },
             is_block: false,
             is_optional: attribute.optional,
             is_computed: attribute.computed,
+            is_sensitive: attribute.sensitive,
             is_write_only: attribute.write_only,
+            count: 0..=usize::MAX,
             nested,
         }
     }
@@ -79,14 +91,18 @@ impl Member {
             nested_block::NestingMode::Map => Nesting::Map,
             _ => Nesting::Single,
         };
-        let block = Block::new(nested.block.as_ref().unwrap());
+        let block = nested.block.as_ref().map(Block::new).unwrap_or_default();
+        let limit = |items: i64| usize::try_from(items).ok().filter(|items| *items > 0);
         Self {
             name: nested.type_name.clone(),
             ty: block.nested_type(nesting),
             is_block: true,
             is_optional: false,
             is_computed: false,
+            is_sensitive: false,
             is_write_only: false,
+            count: limit(nested.min_items).unwrap_or(0)
+                ..=limit(nested.max_items).unwrap_or(usize::MAX),
             nested: Some((nesting, block)),
         }
     }

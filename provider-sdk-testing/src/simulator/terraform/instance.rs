@@ -2,21 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use provider_sdk::value::Value;
-use provider_sdk_testing::Action;
+use provider_sdk::value::{Path, Value};
 
 use super::fault::{Outcome, expect, judge};
 use super::ignore::IgnoreChanges;
+use super::provider::Target;
 use super::rules::{compatible, surely_equal, survives, valid_plan};
-use super::values::NULL;
-use super::walk::{Object, Target, Walk};
+use super::values::{NULL, null_unknowns};
+use super::walk::{ImportKey, Object, Walk, path_of};
+use crate::json::Action;
 
 /// A resource instance in state. Its value is null if there is none.
 #[derive(Clone, Default)]
 pub struct Instance {
     pub object: Object,
     pub is_tainted: bool,
-    sensitive: BTreeSet<String>,
+    /// As in [`Lifecycle`], when the object was last written.
+    pub sensitive: BTreeSet<String>,
 }
 
 /// What a resource block says that its provider never sees.
@@ -31,7 +33,9 @@ pub struct Lifecycle {
 pub struct Change {
     pub action: Action,
     pub planned: Object,
-    sensitive: BTreeSet<String>,
+    /// The attributes whose change forces the replacement.
+    pub replace_paths: Vec<Path>,
+    pub sensitive: BTreeSet<String>,
 }
 
 impl Change {
@@ -41,6 +45,11 @@ impl Change {
 
     pub fn is_replacement(&self) -> bool {
         matches!(self.action, Action::Replace | Action::CreateThenDelete)
+    }
+
+    /// The plan for the half of a replacement that deletes. It has no identity.
+    pub fn deletion(&self) -> Object {
+        Object { private: self.planned.private.clone(), ..Object::default() }
     }
 }
 
@@ -58,12 +67,31 @@ impl Walk<'_> {
         if stored.object.value.is_null() {
             return Ok(Instance::default());
         }
-        Ok(Instance { object: self.upgrade_state(&stored.object, writer)?, ..stored.clone() })
+        let json = stored.object.value.to_json(&writer.ty).expect("a state is known");
+        let object = Object {
+            value: self.upgrade_state(json, writer.version)?,
+            identity: self.upgrade_identity(&stored.object, writer)?,
+            private: stored.object.private.clone(),
+        };
+        Ok(Instance { object, is_tainted: stored.is_tainted, sensitive: stored.sensitive.clone() })
+    }
+
+    /// The same for the attributes in a state file, which has no identity for them.
+    pub fn load_json(&self, json: String, version: i64) -> Outcome<Instance> {
+        Ok(Instance { object: self.upgrade_state(json, version)?.into(), ..Instance::default() })
+    }
+
+    /// Reads a data source.
+    pub fn read_data(&self, config: &Value, sensitive: BTreeSet<String>) -> Outcome<Instance> {
+        let object = self.read_data_source(config)?;
+        let is_known = !object.value.is_null() && !object.value.has_unknown();
+        expect("a data source is null or unknown", is_known, &[("state", &object.value)])?;
+        Ok(Instance { object, is_tainted: false, sensitive })
     }
 
     /// An import reads the object even under `-refresh=false`.
-    pub fn import(&self, id: &str) -> Outcome<Instance> {
-        self.refresh(&Instance { object: self.import_state(id)?, ..Instance::default() })
+    pub fn import(&self, key: ImportKey<'_>) -> Outcome<Instance> {
+        self.refresh(&Instance { object: self.import_state(key)?, ..Instance::default() })
     }
 
     pub fn refresh(&self, stored: &Instance) -> Outcome<Instance> {
@@ -100,17 +128,21 @@ impl Walk<'_> {
             Action::Replace
         };
         let sensitive = lifecycle.sensitive.clone();
+        let mut replace_paths = Vec::new();
         if old.value.is_null() {
             let action = if prior.is_tainted { replacement } else { Action::Create };
-            return Ok(Change { action, planned, sensitive });
+            return Ok(Change { action, planned, replace_paths, sensitive });
         }
-        let survivors: Result<Vec<bool>, _> =
-            paths.iter().map(|path| survives(block, path, &old.value, &planned.value)).collect();
-        judge("the plan is invalid", survivors.clone().map(drop), &shown)?;
-        if is_forced || survivors.is_ok_and(|survivors| survivors.contains(&true)) {
+        for path in &paths {
+            match survives(block, path, &old.value, &planned.value) {
+                Ok(true) => replace_paths.push(path_of(path)),
+                verdict => judge("the plan is invalid", verdict.map(drop), &shown)?,
+            }
+        }
+        if is_forced || !replace_paths.is_empty() {
             let (planned, _) =
                 self.plan_change(&Object { value: Value::Null, ..planned }, config)?;
-            return Ok(Change { action: replacement, planned, sensitive });
+            return Ok(Change { action: replacement, planned, replace_paths, sensitive });
         }
         let ignores_all = lifecycle.ignore_changes == IgnoreChanges::All;
         let sensitive = if ignores_all { prior.sensitive.clone() } else { sensitive };
@@ -118,8 +150,17 @@ impl Walk<'_> {
         Ok(Change {
             action: if is_same { Action::NoOp } else { Action::Update },
             planned,
+            replace_paths,
             sensitive,
         })
+    }
+
+    /// Plans to delete an object that nothing replaces.
+    pub fn plan_deletion(&self, prior: &Instance) -> Outcome<Object> {
+        let (planned, _) = self.plan_change(&prior.object, &NULL)?;
+        let shown = [("planned", &planned.value)];
+        expect("a deletion plans an object", planned.value.is_null(), &shown)?;
+        Ok(planned)
     }
 
     /// Carries out `saved`, now that the whole configuration is known.
@@ -131,25 +172,25 @@ impl Walk<'_> {
         lifecycle: &Lifecycle,
     ) -> Outcome<Instance> {
         let create = || self.write(&Instance::default(), saved, config, lifecycle);
+        let delete = || self.delete(prior, &saved.deletion());
         match saved.action {
             Action::NoOp => Ok(prior.clone()),
-            Action::Replace => self.delete(prior, saved).and_then(|()| create()),
-            Action::CreateThenDelete => {
-                create().and_then(|new| self.delete(prior, saved).map(|()| new))
-            }
+            Action::Replace => delete().and_then(|()| create()),
+            Action::CreateThenDelete => create().and_then(|new| delete().map(|()| new)),
             _ => self.write(prior, saved, config, lifecycle),
         }
     }
 
-    /// Deletes the object that `saved` replaces.
-    fn delete(&self, prior: &Instance, saved: &Change) -> Outcome<()> {
-        let gone = Object { private: saved.planned.private.clone(), ..Object::default() };
-        let left = self.apply_change(&prior.object.value, &gone, &NULL)?.value;
-        expect("a deleted object stays", left.is_null(), &[("state", &left)])
+    pub fn delete(&self, prior: &Instance, planned: &Object) -> Outcome<()> {
+        let (object, outcome) = self.apply_change(&prior.object.value, planned, &NULL)?;
+        let shown = [("state", &object.value)];
+        let outcome =
+            outcome.and_then(|()| expect("a deleted object stays", object.value.is_null(), &shown));
+        outcome.map_err(|fault| fault.leaving(Instance { object, ..prior.clone() }))
     }
 
     /// Plans again, and then creates or updates.
-    fn write(
+    pub fn write(
         &self,
         prior: &Instance,
         saved: &Change,
@@ -177,11 +218,17 @@ impl Walk<'_> {
             return Ok(Instance { object, is_tainted: false, sensitive: last.sensitive });
         }
         // This configuration is the one that the user wrote, with nothing ignored.
-        let object = self.apply_change(before, &last.planned, config)?;
-        let shown = [("planned", planned), ("state", &object.value)];
-        let kind = "the result is inconsistent";
-        expect(kind, !object.value.has_unknown(), &shown)?;
-        judge(kind, compatible(planned, &object.value), &shown)?;
-        Ok(Instance { object, is_tainted: false, sensitive: last.sensitive })
+        let (object, outcome) = self.apply_change(before, &last.planned, config)?;
+        let outcome = outcome.and_then(|()| {
+            let shown = [("planned", planned), ("state", &object.value)];
+            let kind = "the result is inconsistent";
+            expect(kind, !object.value.has_unknown(), &shown)?;
+            judge(kind, compatible(planned, &object.value), &shown)
+        });
+        let mut written = Instance { object, is_tainted: false, sensitive: last.sensitive };
+        let Err(fault) = outcome else { return Ok(written) };
+        null_unknowns(&mut written.object.value);
+        // An object that a failed create has left is replaced by the next apply.
+        Err(fault.leaving(Instance { is_tainted: before.is_null(), ..written }))
     }
 }

@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use provider_sdk::value::Value;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 pub static NULL: Value = Value::Null;
 
@@ -48,13 +49,13 @@ pub fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// Holds a value as Terraform does. Text is composed, as far as the accent in `é` goes. A set has
+/// Holds a value as Terraform does. Text is composed, as in Unicode's NFC. A set has
 /// an order that follows from its content, and equal elements merge unless a part is unknown.
 pub fn coalesced(mut value: Value) -> Value {
     fn visit(value: &mut Value) {
         match value {
-            Value::String(text) if text.contains('\u{301}') => {
-                *value = text.replace("e\u{301}", "é").into();
+            Value::String(text) if !text.is_ascii() && !is_nfc(text) => {
+                *value = text.nfc().collect::<String>().into();
             }
             Value::Set(items) => {
                 items.iter_mut().for_each(visit);
@@ -74,15 +75,10 @@ pub fn coalesced(mut value: Value) -> Value {
     value
 }
 
-/// Whether each of `0..count` can have a partner of its own in `0..count`. Tries every way.
-pub fn can_match(count: usize, fits: &dyn Fn(usize, usize) -> bool) -> bool {
-    fn from(next: usize, taken: u64, count: usize, fits: &dyn Fn(usize, usize) -> bool) -> bool {
-        next == count
-            || (0..count).any(|other| {
-                taken & 1 << other == 0
-                    && fits(next, other)
-                    && from(next + 1, taken | 1 << other, count, fits)
-            })
+/// What Terraform stores in the place of an unknown value that an apply has left.
+pub(super) fn null_unknowns(value: &mut Value) {
+    if value.is_unknown() {
+        *value = Value::Null;
     }
-    from(0, 0, count, fits)
+    children_mut(value).into_iter().for_each(null_unknowns);
 }

@@ -68,7 +68,9 @@ fn without_plumbing(log: &str) -> Vec<&str> {
         // A record starts like `2026-01-02T03:04:05.678Z [DEBUG] provider: starting plugin`.
         let mut words = line.split_whitespace().skip(1);
         if let Some(level) = words.next().filter(|word| word.starts_with('[')) {
-            is_plumbing = match words.next() {
+            // A provider in the test's own process is "unmanaged".
+            let logger = words.next().map(|name| name.trim_start_matches("unmanaged."));
+            is_plumbing = match logger {
                 Some("provider.stdio:") => true,
                 Some("provider:") => !["[WARN]", "[ERROR]"].contains(&level),
                 _ => false,

@@ -29,6 +29,7 @@ mod failure;
 mod hcl;
 mod import;
 pub mod json;
+mod recording;
 pub mod simulator;
 mod sweep;
 mod verdicts;
@@ -41,6 +42,7 @@ pub use hcl::quote;
 pub use import::Import;
 pub use json::{Action, ActionReason, Diagnostic, Found, Observed, Plan, Schemas, State};
 pub use provider_sdk::value::{Path, Value};
+pub use recording::Recording;
 pub use simulator::Simulator;
 pub use sweep::{Sweepers, is_leftover, unique_name};
 pub use workspace::{Output, Plugin, Running, Workspace};
@@ -52,3 +54,7 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/simulator.md")]
 struct SimulatorManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/recordings.md")]
+struct RecordingsManual;

@@ -6,14 +6,17 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use provider_sdk::value::Error;
 
+use crate::recording::stable_name;
+
 const PREFIX: &str = "tf-acc-";
 
 /// A name that no other test has, such as `tf-acc-bucket-6b2e4f10-k3x9q2mz`.
 ///
 /// It holds the time, by which [`is_leftover`] tells it from the names of tests that still run.
+/// While a [`Recording`](crate::Recording) is replayed, it is the name that was recorded.
 pub fn unique_name(label: &str) -> String {
     let random: String = (0..8).map(|_| fastrand::digit(36)).collect();
-    format!("{PREFIX}{label}-{:08x}-{random}", now().as_secs())
+    stable_name(label, format!("{PREFIX}{label}-{:08x}-{random}", now().as_secs()))
 }
 
 /// Whether [`unique_name`] made `name`, at least `age` ago.

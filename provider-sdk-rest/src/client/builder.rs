@@ -13,7 +13,9 @@ use url::Url;
 use super::log::Secrets;
 use super::throttle::Throttle;
 use super::transport::Transport;
-use super::{ApiError, Auth, Client, Paging, Problem, Settings, Shared, problems, retry, settings};
+use super::{
+    ApiError, Auth, Client, Paging, Problem, Settings, Shared, problems, recording, retry, settings,
+};
 
 const PRODUCT: &str = concat!("provider-sdk-rest/", env!("CARGO_PKG_VERSION"));
 
@@ -195,6 +197,7 @@ impl ClientBuilder {
             read_problems: self.read_problems,
             html_means_gone: self.html_means_gone,
             write_count: 0.into(),
+            last_recorded_call: recording::current_call().into(),
         };
         Ok(Client { shared: Arc::new(shared), lists: Arc::default() })
     }

@@ -1,6 +1,7 @@
 //! Time, as the running call has it: its deadline and its cancellation. Outside a call, such as
 //! in a program that is no provider, there is neither.
 
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use provider_sdk::{Context, Error, Result};
@@ -14,6 +15,21 @@ const MARGIN: Duration = Duration::from_millis(300);
 /// How long the SDK lets a call go on after Ctrl-C.
 const GRACE: Duration = Duration::from_secs(1);
 
+/// The time on the runtime's clock, which a test may have made virtual.
+pub(super) fn now() -> Instant {
+    tokio::time::Instant::now().into_std()
+}
+
+/// Keeps virtual time still until the result is dropped, or for `longest` in real time. It would
+/// otherwise jump to the next timeout while an answer is on its way.
+pub(super) fn hold_virtual_time(longest: Duration) -> Option<mpsc::Sender<()>> {
+    Context::current().filter(Context::has_virtual_time)?;
+    let (hold, held) = mpsc::channel();
+    // Tokio does not move a paused clock while a blocking task runs.
+    tokio::task::spawn_blocking(move || held.recv_timeout(longest));
+    Some(hold)
+}
+
 pub(super) fn deadline() -> Option<Instant> {
     Context::current()?.deadline()
 }
@@ -21,14 +37,17 @@ pub(super) fn deadline() -> Option<Instant> {
 /// The longest wait that is worth starting.
 pub(super) fn time_left() -> Duration {
     deadline().map_or(DEFAULT_PATIENCE, |deadline| {
-        deadline.saturating_duration_since(Instant::now()).saturating_sub(MARGIN)
+        deadline.saturating_duration_since(now()).saturating_sub(MARGIN)
     })
 }
 
 /// Every wait of the client is one of these. `what` completes "waiting for".
 pub(super) async fn pause(length: Duration, what: &str) -> Result<()> {
     unless_cancelled(what, async {
-        tokio::time::sleep(length).await;
+        match Context::current() {
+            Some(context) => context.pause(length).await,
+            None => tokio::time::sleep(length).await,
+        }
         Ok(())
     })
     .await
@@ -72,5 +91,5 @@ pub(super) async fn last_moment() -> &'static str {
 }
 
 fn has_timed_out(context: &Context) -> bool {
-    context.deadline().is_some_and(|deadline| deadline <= Instant::now())
+    context.deadline().is_some_and(|deadline| deadline <= now())
 }

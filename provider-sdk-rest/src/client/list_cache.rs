@@ -62,6 +62,10 @@ impl ListCache {
         key_of: impl Fn(&Document) -> Option<Key>,
     ) -> Option<Document> {
         let client = Arc::clone(&request.client);
+        // Which reads a list serves is a matter of timing, which a replay could not repeat.
+        if client.recorded_call().is_some() {
+            return None;
+        }
         let write_count = client.write_count.load(Ordering::SeqCst);
         let list = self.join(reader, request, &key, write_count)?;
         let item = list.find(&key, key_of).await;

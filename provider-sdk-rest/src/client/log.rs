@@ -67,6 +67,10 @@ impl Secrets {
         self.add(value.split_once(' ').map_or(value, |(_scheme, secret)| secret));
     }
 
+    pub(super) fn all(&self) -> Vec<String> {
+        lock(&self.0).iter().cloned().collect()
+    }
+
     pub(super) fn mask(&self, text: &str) -> String {
         let all = lock(&self.0);
         let mut found: Vec<_> = all.iter().filter(|secret| text.contains(*secret)).collect();

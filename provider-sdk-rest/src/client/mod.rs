@@ -12,6 +12,7 @@ mod pages;
 mod paging;
 mod polling;
 mod problems;
+mod recording;
 mod request;
 mod response;
 mod retry;
@@ -27,6 +28,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use http::{HeaderMap, HeaderName, Method};
+use provider_sdk::Context;
 use url::Url;
 
 pub use self::auth::Auth;
@@ -78,6 +80,8 @@ struct Shared {
     html_means_gone: bool,
     /// Goes up whenever a write starts or ends.
     write_count: AtomicU64,
+    /// Set only while a test records or replays the traffic.
+    last_recorded_call: Mutex<Option<Context>>,
 }
 
 impl Client {

@@ -14,7 +14,7 @@ use super::auth::{BoxFuture, basic};
 use super::log::Secrets;
 use super::request::Target;
 use super::template::{escape, text_of};
-use super::{Request, Shared};
+use super::{Request, Shared, call};
 
 /// A token is renewed this long before it expires, or halfway through a shorter life.
 const RENEWAL_MARGIN: Duration = Duration::from_secs(60);
@@ -106,7 +106,7 @@ impl Tokens {
     ) -> BoxFuture<'a, Result<String>> {
         Box::pin(async move {
             let mut current = self.current.lock().await;
-            current.take_if(|token| token.renew_at.is_some_and(|time| time <= Instant::now()));
+            current.take_if(|token| token.renew_at.is_some_and(|time| time <= call::now()));
             let token = match &mut *current {
                 Some(token) => token,
                 // The cause is dropped, so that the token server's 404 is never taken for the API's.
@@ -124,7 +124,7 @@ impl Tokens {
     }
 
     async fn fetch(&self, client: &Arc<Shared>) -> Result<Token> {
-        let asked_at = Instant::now();
+        let asked_at = call::now();
         let answer = self.request(client)?.send().await?.into_document()?;
         let token = answer.get("access_token").and_then(Document::as_str);
         let token = token.filter(|token| !token.is_empty());

@@ -314,13 +314,19 @@ impl Request {
 /// The growing pauses of one wait. Each `what` completes "waiting for".
 pub(crate) struct Pace {
     next: Duration,
+    /// When a call without a deadline gives up.
     end: Instant,
+    /// The sum of the pauses so far, which a replay skips.
+    paused: Duration,
 }
 
 impl Pace {
     pub(crate) fn new() -> Self {
-        let end = call::deadline().unwrap_or_else(|| Instant::now() + call::DEFAULT_PATIENCE);
-        Self { next: FIRST_PAUSE, end }
+        Self {
+            next: FIRST_PAUSE,
+            end: call::now() + call::DEFAULT_PATIENCE,
+            paused: Duration::ZERO,
+        }
     }
 
     /// Runs one look, so that a timeout during it also says what was waited for.
@@ -334,13 +340,23 @@ impl Pace {
 
     /// Pauses for as long as the API `asked`, if that is longer.
     pub(crate) async fn pause(&mut self, what: &str, asked: Option<Duration>) -> Result<()> {
-        let left = self.end.saturating_duration_since(Instant::now());
+        let left = self.time_left();
         if left.is_zero() {
             return Err(call::timed_out(what));
         }
         // Near the end, shorter pauses leave room for one more try.
         let own = self.next.min((left / 2).max(FIRST_PAUSE));
         self.next = LONGEST_PAUSE.min(self.next.mul_f32(1.5));
-        call::pause(own.max(asked.unwrap_or_default()).min(left), what).await
+        let length = own.max(asked.unwrap_or_default()).min(left);
+        self.paused += length;
+        call::pause(length, what).await
+    }
+
+    fn time_left(&self) -> Duration {
+        let until = |end: Instant| end.saturating_duration_since(call::now());
+        match call::deadline() {
+            Some(deadline) => until(deadline),
+            None => until(self.end).min(call::DEFAULT_PATIENCE.saturating_sub(self.paused)),
+        }
     }
 }

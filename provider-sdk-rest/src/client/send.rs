@@ -10,6 +10,7 @@ use url::Url;
 use uuid::Uuid;
 
 use super::log::readable;
+use super::recording::Recorded;
 use super::request::Target;
 use super::transport::Broken;
 use super::{ApiError, Problem, Request, Response, call, retry};
@@ -116,7 +117,7 @@ impl Request {
         loop {
             // After a 303 the request has been carried out, whatever becomes of the GET.
             let is_carried_out = hop.method != self.method;
-            let outcome = self.exchange_renewing_token(&hop).await.and_then(|response| {
+            let outcome = self.exchange_or_replay(&hop).await.and_then(|response| {
                 if self.is_success(&response, &hop) {
                     return Ok(Some(response));
                 }
@@ -176,6 +177,23 @@ impl Request {
         Ok(())
     }
 
+    /// A recording has neither credentials nor the requests that fetch them, so a replay needs none.
+    async fn exchange_or_replay(&self, hop: &Hop) -> Result<Response, Box<ApiError>> {
+        let Some(call) = self.client.recorded_call().filter(|_| self.is_for_api()) else {
+            return self.exchange_renewing_token(hop).await;
+        };
+        let body = self.body_of(hop);
+        let recorded = Recorded { request: self, call, method: &hop.method, url: &hop.url, body };
+        let failed = |error: Error| self.failure(hop, error.message());
+        if recorded.is_replay() {
+            self.log_sent(&hop.url, &self.unsigned(hop).map_err(failed)?);
+            return self.response(hop, recorded.replay().map_err(failed)?);
+        }
+        let outcome = self.exchange_renewing_token(hop).await;
+        recorded.record(&outcome).map_err(failed)?;
+        outcome
+    }
+
     async fn exchange_renewing_token(&self, hop: &Hop) -> Result<Response, Box<ApiError>> {
         let (response, authorization) = self.exchange(hop).await?;
         if response.answer.status() == StatusCode::UNAUTHORIZED
@@ -194,6 +212,7 @@ impl Request {
             self.prepare(hop).await.map_err(|error| self.failure(hop, error.message()))?;
         let authorization = outgoing.headers().get(AUTHORIZATION).cloned();
         self.log_sent(&hop.url, &outgoing);
+        let _held = call::hold_virtual_time(self.client.timeout);
         let outcome = tokio::select! {
             biased;
             outcome = self.client.transport.exchange(outgoing, self.client.timeout) => outcome,
@@ -202,6 +221,14 @@ impl Request {
                 Err(Broken { reason: reason.into(), was_sent: true, is_transient: false })
             }
         };
+        Ok((self.response(hop, outcome)?, authorization))
+    }
+
+    fn response(
+        &self,
+        hop: &Hop,
+        outcome: Result<http::Response<Vec<u8>>, Broken>,
+    ) -> Result<Response, Box<ApiError>> {
         let answer = outcome.map_err(|broken| {
             let mut failure = self.failure(hop, &broken.reason);
             failure.is_transient = broken.is_transient;
@@ -210,13 +237,15 @@ impl Request {
         })?;
         let response = Response::new(hop.method.clone(), hop.url.clone(), answer);
         self.log_received(&response);
-        Ok((response, authorization))
+        Ok(response)
     }
 
-    /// Waits for the request's turn, and only then signs it, since a signature may expire.
-    async fn prepare(&self, hop: &Hop) -> Result<http::Request<Vec<u8>>> {
-        let body = if hop.has_body { self.body.clone() } else { Vec::new() };
-        let mut outgoing = http::Request::new(body);
+    fn body_of(&self, hop: &Hop) -> &[u8] {
+        if hop.has_body { &self.body } else { &[] }
+    }
+
+    fn unsigned(&self, hop: &Hop) -> Result<http::Request<Vec<u8>>> {
+        let mut outgoing = http::Request::new(self.body_of(hop).to_vec());
         *outgoing.method_mut() = hop.method.clone();
         *outgoing.uri_mut() = hop.url.as_str().parse()?;
         *outgoing.headers_mut() = hop.headers.clone();
@@ -224,6 +253,12 @@ impl Request {
         if outgoing.body().is_empty() && [Method::POST, Method::PUT].contains(&hop.method) {
             outgoing.headers_mut().insert(CONTENT_LENGTH, 0.into());
         }
+        Ok(outgoing)
+    }
+
+    /// Waits for the request's turn, and only then signs it, since a signature may expire.
+    async fn prepare(&self, hop: &Hop) -> Result<http::Request<Vec<u8>>> {
+        let outgoing = self.unsigned(hop)?;
         if !self.is_for_api() {
             return Ok(outgoing);
         }

@@ -18,7 +18,7 @@ impl Throttle {
     pub(super) fn new(requests_per_second: Option<f64>) -> Self {
         Self {
             spacing: Duration::from_secs_f64(requests_per_second.map_or(0.0, f64::recip)),
-            next_turn: Mutex::new(Instant::now()),
+            next_turn: Mutex::new(call::now()),
             queue: tokio::sync::Mutex::default(),
         }
     }
@@ -26,7 +26,7 @@ impl Throttle {
     /// Lets no request go for `length`.
     pub(super) fn hold(&self, length: Duration) {
         let mut next_turn = lock(&self.next_turn);
-        *next_turn = (*next_turn).max(Instant::now() + length);
+        *next_turn = (*next_turn).max(call::now() + length);
     }
 
     pub(super) async fn take_turn(&self) -> Result<()> {
@@ -43,7 +43,7 @@ impl Throttle {
     }
 
     fn wait_left(&self) -> Result<Option<Duration>> {
-        let wait = lock(&self.next_turn).saturating_duration_since(Instant::now());
+        let wait = lock(&self.next_turn).saturating_duration_since(call::now());
         if wait > call::time_left() {
             return Err(Error::new(format!(
                 "the rate limit allows no request for {} s, which is more time than the operation has",

@@ -1,5 +1,6 @@
 //! The client against servers that misbehave, and the routes on real Terraform.
 
 mod client;
+mod recordings;
 mod routes;
 mod server;

@@ -44,6 +44,7 @@ use self::terraform::Provider;
 use crate::environment::SharedEnvironment;
 use crate::failure::{Failure, OrPanic};
 use crate::json::{Action, Diagnostic, ProviderSchema, find_diagnostic};
+use crate::recording::{RECORDER_VARIABLE, Recording};
 
 type Result<T> = std::result::Result<T, Failure>;
 
@@ -67,6 +68,7 @@ pub struct Simulator {
     clock: Option<Clock>,
     options: Options,
     last: Record,
+    recording: Option<Recording>,
 }
 
 /// One release of the provider under test.
@@ -100,6 +102,7 @@ impl Simulator {
             clock: None,
             options: Options::default(),
             last: Record::default(),
+            recording: None,
         };
         simulator.provider(server);
         simulator
@@ -160,6 +163,12 @@ impl Simulator {
     pub fn env_remove(&mut self, name: &str) -> &mut Self {
         self.environment.lock().insert(name.to_owned(), None);
         self
+    }
+
+    /// Records the HTTP traffic of all later steps, or replays it.
+    pub fn recording(&mut self, recording: &Recording) -> &mut Self {
+        self.recording = Some(recording.clone());
+        self.env(RECORDER_VARIABLE, recording.setting())
     }
 
     /// Runs later steps on a clock that jumps ahead whenever the provider only waits. Sleeps,
@@ -277,7 +286,8 @@ impl Simulator {
         let options = std::mem::take(&mut self.options);
         let release = self.release();
         let record = Record { number: self.last.number + 1, ..Record::default() };
-        let mut run = Run { release, config: &self.config, options, record };
+        let recording = self.recording.as_ref();
+        let mut run = Run { release, config: &self.config, recording, options, record };
 
         let start = Clock::now(self.clock.as_ref());
         let (result, log) = on_own_thread(|| release.direct.logging(|| body(&mut run, &mut state)));

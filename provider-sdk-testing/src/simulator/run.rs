@@ -13,6 +13,7 @@ use super::terraform::{Fault, Instance, Session, Target, Walk, path_of};
 use super::{Options, Release, Result};
 use crate::failure::Failure;
 use crate::json::{Action, Diagnostic, Severity};
+use crate::recording::Recording;
 
 /// The state.
 #[derive(Clone, Default)]
@@ -50,6 +51,7 @@ pub(super) struct Record {
 pub(super) struct Run<'a> {
     pub(super) release: &'a Release,
     pub(super) config: &'a Config,
+    pub(super) recording: Option<&'a Recording>,
     pub(super) options: Options,
     pub(super) record: Record,
 }
@@ -137,6 +139,9 @@ impl Run<'_> {
 
     /// Starts an instance of the provider, and configures it.
     pub(super) fn configured(&mut self, phase: Phase) -> Result<Pass<'_>> {
+        if let Some(recording) = self.recording {
+            recording.start_command(if phase == Phase::Plan { "plan" } else { "apply" });
+        }
         let (release, config) = (self.release, self.config);
         let scope = self.scope(phase);
         let mut pass = self.start();

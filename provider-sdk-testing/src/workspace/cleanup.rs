@@ -5,6 +5,7 @@ use std::thread;
 
 use super::state_file::STATE;
 use super::{Options, Result, Workspace};
+use crate::recording::Recording;
 
 impl Workspace {
     /// The current configuration may be one that the test expects to be refused, and the fault
@@ -34,6 +35,10 @@ impl Drop for Workspace {
             return;
         }
         let Err(failure) = self.destroy_leftovers() else { return };
+        if self.recording.as_ref().is_some_and(Recording::is_replay) {
+            // No object is real, and the recording itself reports a request that it lacks.
+            return;
+        }
         self.root.disable_cleanup(true);
         let message = format!(
             "the final destroy failed, so objects may be left. Their state is kept in {}\n{failure}",

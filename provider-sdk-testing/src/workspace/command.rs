@@ -240,6 +240,9 @@ impl Workspace {
     pub(super) fn command(&self, args: &[&str]) -> io::Result<Command> {
         let driver = self.driver.as_ref().ok_or_else(|| io::Error::other("no CLI is set up"))?;
         let mut command = driver.command(args)?;
+        if let Some(recording) = &self.recording {
+            recording.start_command(args.first().unwrap_or(&"run"));
+        }
         for (name, _) in env::vars_os() {
             if USER_SETTINGS.iter().any(|start| name.to_string_lossy().starts_with(start)) {
                 command.env_remove(name);

@@ -27,6 +27,7 @@ use crate::cli::Cli;
 use crate::driver::Driver;
 use crate::failure::{Failure, OrPanic};
 use crate::json::{Action, Diagnostic, Event, find_diagnostic};
+use crate::recording::{RECORDER_VARIABLE, Recording};
 
 type Result<T> = std::result::Result<T, Failure>;
 
@@ -56,6 +57,7 @@ pub struct Workspace {
     prepared: bool,
     options: Options,
     last: Record,
+    recording: Option<Recording>,
 }
 
 /// What holds for one step only.
@@ -115,6 +117,7 @@ impl Workspace {
             prepared: false,
             options: Options::default(),
             last: Record::default(),
+            recording: None,
         }
     }
 
@@ -195,6 +198,12 @@ impl Workspace {
     pub fn env_remove(&mut self, name: &str) -> &mut Self {
         self.inputs.environment.insert(name.to_owned(), None);
         self
+    }
+
+    /// Records the HTTP traffic of all later steps and of the final destroy, or replays it.
+    pub fn recording(&mut self, recording: &Recording) -> &mut Self {
+        self.recording = Some(recording.clone());
+        self.env(RECORDER_VARIABLE, recording.setting())
     }
 
     /// The directory that the CLI runs in.

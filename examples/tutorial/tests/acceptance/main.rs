@@ -2,6 +2,7 @@
 
 mod api;
 mod page;
+mod recorded;
 
 use provider_sdk_testing::{Action, Workspace};
 use serde_json::json;

@@ -37,7 +37,7 @@ fn a_whole_life() {
     api.data().networks.get_mut("net-1").unwrap().tags.clear();
     assert!(sim.without_refresh().plan().is_empty());
     assert_eq!(sim.plan().drift(NETWORK).action(), Action::Update);
-    assert_eq!(sim.refresh().get("lab_network.a.tags"), json!({}));
+    assert!(sim.refresh().get("lab_network.a.tags").is_null());
 
     let reason = sim.taint(NETWORK).plan().change(NETWORK).action_reason;
     assert_eq!(reason, Some(ActionReason::ReplaceBecauseTainted));

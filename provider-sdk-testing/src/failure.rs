@@ -43,6 +43,11 @@ impl Failure {
         self
     }
 
+    /// What went wrong, without the errors and the log.
+    pub(crate) fn problem(&self) -> &str {
+        &self.0.problem
+    }
+
     /// Terraform's errors; none if it was a check of the kit that failed.
     pub fn errors(&self) -> &[Diagnostic] {
         &self.0.errors

@@ -25,6 +25,7 @@
 mod cli;
 mod driver;
 mod environment;
+pub mod exercise;
 mod failure;
 mod hcl;
 mod import;
@@ -37,6 +38,7 @@ mod workspace;
 
 pub use cli::{Cli, Installer, Product, Version};
 pub use driver::Driver;
+pub use exercise::Exercise;
 pub use failure::Failure;
 pub use hcl::quote;
 pub use import::Import;

@@ -80,3 +80,6 @@ mod runtime_schemas {}
 
 #[doc = include_str!("../../docs/porting.md")]
 mod porting {}
+
+#[doc = include_str!("../../docs/exerciser.md")]
+mod exerciser {}

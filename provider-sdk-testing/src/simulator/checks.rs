@@ -175,7 +175,12 @@ impl Run<'_> {
     }
 
     /// A copy of `state` in which the imported object is at `address`.
-    fn imported(&mut self, state: &Stored, address: &str, import: &Import) -> Result<Stored> {
+    pub(super) fn imported(
+        &mut self,
+        state: &Stored,
+        address: &str,
+        import: &Import,
+    ) -> Result<Stored> {
         let target = self.resource_target(address)?;
         let stored_identity = state.current.get(address).map(view::identity).unwrap_or_default();
         let instance = self.configured(Phase::Plan)?.require(address, &target, |walk| {
@@ -208,7 +213,7 @@ impl Run<'_> {
         Ok(self.view().planned(planned.ok_or_else(missing)?, &saved.prior))
     }
 
-    fn compare<T>(&self, judge: impl FnOnce(&Comparison<'_>) -> T) -> T {
+    pub(super) fn compare<T>(&self, judge: impl FnOnce(&Comparison<'_>) -> T) -> T {
         let ask = |question: &str| self.release.direct.respell(question);
         judge(&Comparison { ask: &ask, marks_secrets: true })
     }

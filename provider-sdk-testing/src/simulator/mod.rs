@@ -19,6 +19,7 @@ mod apply;
 mod checks;
 mod clock;
 mod config;
+mod exercise;
 mod expressions;
 mod functions;
 mod plan;

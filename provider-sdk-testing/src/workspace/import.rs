@@ -159,7 +159,11 @@ impl Workspace {
     }
 }
 
-fn import_block(address: &str, import: &Import, stored: Option<&ResourceState>) -> Result<String> {
+pub(super) fn import_block(
+    address: &str,
+    import: &Import,
+    stored: Option<&ResourceState>,
+) -> Result<String> {
     let identity = |json: &str| format!("identity = jsondecode({})", quote(json));
     let argument = match (&import.by, stored.filter(|stored| !stored.identity.is_null())) {
         (By::Id(id) | By::Command(id), _) => format!("id = {}", quote(id)),

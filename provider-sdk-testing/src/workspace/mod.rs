@@ -3,6 +3,7 @@
 mod checks;
 mod cleanup;
 mod command;
+mod exercise;
 mod expressions;
 mod import;
 mod inputs;

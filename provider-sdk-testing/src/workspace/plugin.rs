@@ -160,7 +160,6 @@ impl Plugins {
     }
 
     /// The source address of each provider under test, with its `--describe` if it has one.
-    #[expect(dead_code)]
     pub(super) fn descriptions(&self) -> Vec<(&str, Option<String>)> {
         let described = self.0.values().filter_map(|Plugin { source, kind, .. }| match kind {
             Kind::InProcess(server, _) => Some((&**source, server.description())),

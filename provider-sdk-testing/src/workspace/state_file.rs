@@ -140,7 +140,7 @@ fn elements_mut<'a>(object: &'a mut Value, name: &str) -> Option<&'a mut Vec<Val
     }
 }
 
-fn instance_address(resource: &str, instance: &Value) -> String {
+pub(super) fn instance_address(resource: &str, instance: &Value) -> String {
     match field(instance, "index_key") {
         Value::Null => resource.to_owned(),
         Value::String(key) => format!("{resource}[{}]", quote(key)),
@@ -148,7 +148,7 @@ fn instance_address(resource: &str, instance: &Value) -> String {
     }
 }
 
-fn resource_address(resource: &Value) -> String {
+pub(super) fn resource_address(resource: &Value) -> String {
     let part = |name| field(resource, name).as_str();
     let parts = [part("module"), part("mode").filter(|&m| m == "data"), part("type"), part("name")];
     parts.into_iter().flatten().collect::<Vec<_>>().join(".")

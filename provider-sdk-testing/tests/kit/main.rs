@@ -3,6 +3,7 @@
 mod cleanup;
 mod demo;
 mod driver;
+mod exerciser;
 mod faults;
 mod in_process;
 #[cfg(unix)]

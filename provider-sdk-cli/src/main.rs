@@ -3,6 +3,7 @@
 mod description;
 mod diff;
 mod docs;
+mod exercise;
 mod new;
 mod package;
 mod port;
@@ -42,6 +43,8 @@ enum Command {
     New(new::New),
     /// Build the provider, and run Terraform or OpenTofu with it
     Run(run::Run),
+    /// Try every argument of a configuration's resources on real objects, to find faults
+    Exercise(exercise::Exercise),
     /// Write the registry's pages
     Docs(docs::Docs),
     /// Find the changes since an earlier release that break users
@@ -72,6 +75,7 @@ fn execute(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::New(new) => new.execute(),
         Command::Run(run) => run.execute(),
+        Command::Exercise(exercise) => exercise.execute(),
         Command::Docs(docs) => docs.execute(),
         Command::Diff(diff) => diff.execute(),
         Command::Package(package) => package.execute(),

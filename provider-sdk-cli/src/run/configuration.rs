@@ -1,6 +1,5 @@
-//! What `run` must know of a configuration: its files, and what they call the provider.
+//! What `run` and `exercise` must know of a configuration: its files, and what they call the provider.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +7,6 @@ use anyhow::{Context, Result};
 use hcl_edit::expr::{Expression, ObjectKey};
 use serde_json::Value as Json;
 
-use crate::description::Description;
 use crate::{status, text};
 
 pub fn files(directory: &Path) -> Result<Vec<PathBuf>> {
@@ -22,10 +20,9 @@ pub fn files(directory: &Path) -> Result<Vec<PathBuf>> {
     Ok(entries.flatten().map(|entry| entry.path()).filter(is_configuration).collect())
 }
 
-/// Every address by which the configuration may know the provider.
-pub fn sources(description: &Description, directory: &Path) -> Result<BTreeSet<String>> {
-    let name = &description.name;
-    let mut sources = vec![format!("hashicorp/{name}"), description.address.clone()];
+/// The addresses that the configuration's `required_providers` give the provider `name`.
+pub fn required_addresses(name: &str, directory: &Path) -> Result<Vec<String>> {
+    let mut sources = Vec::new();
     for file in files(directory)? {
         match required_sources(&file) {
             Ok(required) => sources.extend(required.into_iter().filter(|s| is_address_of(name, s))),
@@ -36,9 +33,12 @@ pub fn sources(description: &Description, directory: &Path) -> Result<BTreeSet<S
             )),
         }
     }
-    // Without a host, the driver serves both Terraform's registry and OpenTofu's.
-    let short = |source: &String| source.trim_start_matches("registry.terraform.io/").to_owned();
-    Ok(sources.iter().map(short).collect())
+    Ok(sources)
+}
+
+/// Without a host, a driver serves both Terraform's registry and OpenTofu's.
+pub fn without_usual_host(source: &str) -> &str {
+    source.trim_start_matches("registry.terraform.io/")
 }
 
 /// Whether `source` is `NAMESPACE/name` or `HOST/NAMESPACE/name`.

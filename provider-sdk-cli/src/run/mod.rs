@@ -1,39 +1,27 @@
 //! `cargo provider run`.
 
-mod configuration;
+pub mod configuration;
+pub mod setup;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{env, fs, io};
+use std::{fs, io};
 
-use anyhow::{Context, Result, bail, ensure};
-use provider_sdk_testing::{Cli, Driver, Installer, Product};
+use anyhow::{Context, Result, ensure};
+use provider_sdk_testing::{Cli, Driver};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::description::Description;
-use crate::project::{BuildFlags, Project};
+use self::setup::{Setup, TerraformFlags, split_chdir};
+use crate::project::BuildFlags;
 use crate::status;
 
 #[derive(clap::Args)]
 pub struct Run {
-    /// Run OpenTofu instead of Terraform
-    #[arg(long)]
-    tofu: bool,
-
-    /// The versions of Terraform or OpenTofu that will do; one is installed if PATH has none
-    #[arg(long, value_name = "REQUIREMENT", default_value = ">= 1.8")]
-    cli_version: String,
-
-    /// Run this terraform or tofu program
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["tofu", "cli_version"])]
-    cli: Option<PathBuf>,
-
-    /// Install other providers from this filesystem mirror instead of their registries
-    #[arg(long, value_name = "DIR")]
-    mirror: Vec<PathBuf>,
+    #[command(flatten)]
+    terraform: TerraformFlags,
 
     /// Terraform's arguments, such as `apply -auto-approve`
     #[arg(trailing_var_arg = true, default_value = "plan")]
@@ -51,24 +39,20 @@ const SUPPORT_DIRECTORY: &str = "cargo-provider";
 
 impl Run {
     pub fn execute(self) -> Result<ExitCode> {
-        let project = self.build.project()?;
-        let chdir = self.args.first().and_then(|first| first.to_str()?.strip_prefix("-chdir="));
-        let (directory, args) = match chdir {
-            Some(directory) => (std::path::absolute(directory)?, &self.args[1..]),
-            None => (choose_directory(&project)?, &self.args[..]),
-        };
-        let binary = project.binary()?;
-        let description = Description::of_binary(&binary)?;
+        let (chdir, args) = split_chdir(&self.args);
+        let Setup { directory, binary, name, address } = Setup::find(&self.build, chdir)?;
 
-        let sources = configuration::sources(&description, &directory)?;
-        let mut driver = driver(self.cli()?, &directory)?;
-        for source in sources {
-            driver.binary(&source, &binary)?;
+        let mut sources = vec![format!("hashicorp/{name}")];
+        sources.extend(address);
+        sources.extend(configuration::required_addresses(&name, &directory)?);
+        let mut driver = driver(self.terraform.cli()?, &directory)?;
+        for source in &sources {
+            driver.binary(configuration::without_usual_host(source), &binary)?;
         }
-        if self.mirror.is_empty() {
+        if self.terraform.mirror.is_empty() {
             driver.allow_registries();
         }
-        for mirror in &self.mirror {
+        for mirror in &self.terraform.mirror {
             driver.mirror(mirror);
         }
 
@@ -85,14 +69,6 @@ impl Run {
             initialize(&driver, &directory)?;
         }
         hand_over(driver.command(args)?).context("cannot run Terraform")
-    }
-
-    fn cli(&self) -> Result<Cli> {
-        let product = if self.tofu { Product::OpenTofu } else { Product::Terraform };
-        Ok(match &self.cli {
-            Some(path) => Cli::at(path)?,
-            None => Installer::new().cli(product, &self.cli_version)?,
-        })
     }
 }
 
@@ -142,19 +118,4 @@ fn initialize(driver: &Driver, directory: &Path) -> Result<()> {
     }
     ensure!(!is_interrupted.load(Ordering::Relaxed), "interrupted during `init`");
     Ok(outcome?)
-}
-
-fn choose_directory(project: &Project<'_>) -> Result<PathBuf> {
-    let (here, example) = (env::current_dir()?, project.directory().join("examples"));
-    if !configuration::files(&here)?.is_empty() {
-        return Ok(here);
-    }
-    if !example.is_dir() || configuration::files(&example)?.is_empty() {
-        bail!(
-            "there is no configuration here, and no example: write `{}`, or run this where your \
-             .tf files are",
-            status::relative(&example.join("main.tf"))
-        );
-    }
-    Ok(example)
 }

@@ -3,6 +3,7 @@
 mod describe;
 mod diff;
 mod docs;
+mod exercise;
 mod journey;
 mod new;
 mod port;

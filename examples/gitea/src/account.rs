@@ -50,7 +50,7 @@ pub struct User {
     #[tf(except(optional), api(changes_with = "password_version"))]
     password: WriteOnly<Option<String>>,
     /// Raise this to set the password again.
-    #[tf(api(skip))]
+    #[tf(unreturned, api(skip))]
     password_version: u32,
     /// Whether the user must choose a new password at the first sign-in.
     #[tf(create_only, unreturned, api(always))]

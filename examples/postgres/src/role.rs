@@ -23,6 +23,7 @@ pub struct Role {
     #[tf(requires(password_wo_version))]
     password_wo: WriteOnly<Option<String>>,
     /// Any number. Change it to set the password again, or without `password_wo` to remove it.
+    #[tf(unreturned)]
     password_wo_version: Option<u32>,
     /// The roles of which this one is a member. Other memberships are revoked.
     #[tf(optional)]

@@ -2,6 +2,7 @@
 
 mod clients;
 mod configuration;
+mod exercise;
 mod import;
 mod lifecycle;
 

@@ -1,6 +1,7 @@
 //! The provider against real Terraform and a real server.
 
 mod accounts;
+mod exercise;
 mod import;
 mod repositories;
 mod server;

@@ -1,7 +1,7 @@
 //! This provider beside HashiCorp's, under real Terraform.
 
-use provider_sdk_testing::{Action, Plugin, Workspace};
-use serde_json::Value;
+use provider_sdk_testing::{Action, Exercise, Plugin, Simulator, Workspace};
+use serde_json::{Value, json};
 
 fn go() -> Plugin {
     Plugin::conda("null", "3.3.0")
@@ -86,4 +86,11 @@ fn the_data_source_gives_the_same_and_import_is_refused() {
         })
     });
     assert_eq!(own, theirs);
+}
+
+#[test]
+fn the_exerciser_finds_no_fault() {
+    let mut sim = Simulator::new(terraform_provider_null::server());
+    let report = sim.set("null_resource.a", json!({})).exercise(Exercise::new());
+    assert_eq!(report.not_exercised(), [""; 0]);
 }

@@ -1,5 +1,6 @@
 //! The provider against real Terraform and a real server.
 
 mod concepts;
+mod exercise;
 mod resources;
 mod server;

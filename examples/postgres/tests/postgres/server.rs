@@ -101,7 +101,7 @@ impl Server {
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
     }
 
-    fn variables(&self, user: &str, password: &str) -> [(&'static str, String); 4] {
+    pub fn variables(&self, user: &str, password: &str) -> [(&'static str, String); 4] {
         [
             ("PGHOST", "127.0.0.1".into()),
             ("PGPORT", self.port.to_string()),

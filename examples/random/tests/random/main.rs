@@ -1,6 +1,7 @@
 //! This provider beside HashiCorp's, under real Terraform.
 
 mod edits;
+mod exercise;
 mod imports;
 mod refusals;
 mod results;

@@ -1,6 +1,7 @@
 //! The provider against real Terraform and a local API.
 
 mod api;
+mod exercise;
 mod page;
 mod recorded;
 

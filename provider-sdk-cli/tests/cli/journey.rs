@@ -59,7 +59,7 @@ impl Journey {
             cargo.env_remove(name);
         }
         let outcome = finish(cargo.arg("test").current_dir(self.path("")));
-        outcome.exits(0).says("2 passed");
+        outcome.exits(0).says("3 passed");
     }
 
     fn run_the_example(&self) {

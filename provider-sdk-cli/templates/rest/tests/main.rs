@@ -2,7 +2,7 @@
 
 mod api;
 
-use provider_sdk_testing::{Action, Workspace};
+use provider_sdk_testing::{Action, Exercise, Workspace};
 
 const NOTE: &str = "@NAME@_note.test";
 
@@ -34,6 +34,16 @@ fn a_note_is_created_updated_imported_and_destroyed() {
 
     tf.check_contract(NOTE, "1");
     tf.check_destroy();
+}
+
+/// Sets, changes and clears each argument, and checks refresh, plan and import
+/// after each step. Raise the budget of steps as the resource grows.
+#[test]
+fn every_argument_is_exercised() {
+    let mut tf = workspace();
+    tf.config(note("one"));
+    let report = tf.exercise(Exercise::new().budget(6));
+    assert!(report.not_exercised().is_empty());
 }
 
 #[test]

@@ -161,7 +161,9 @@ impl Reader {
             && !field.is(Words::IDENTITY)
             && !field.is_sensitive();
         if can_be_null(field.shape) || field.is_null_when_empty() {
-            let is_cleared = is_expected && self.missing == Missing::Cleared;
+            // The user may have asked for just the `""`, `0` or `false` that the API leaves out.
+            let is_zero = field.is_computed() && field.shape.zero().as_ref() == Some(known);
+            let is_cleared = is_expected && self.missing == Missing::Cleared && !is_zero;
             return if is_cleared { null_like(known) } else { known.clone() };
         }
         self.lacks_required |= field.read_place().is_some() && !is_kept;

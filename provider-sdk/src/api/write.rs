@@ -190,8 +190,9 @@ fn leaf(shape: &Shape, is_string: bool, value: &Value) -> Document {
         }
         // The API gets what the Rust type would print, whichever spelling the user chose.
         _ => {
-            let canonical = shape.meaning.and_then(|meaning| meaning.canonical?(value));
-            Document::from_value(canonical.as_ref().unwrap_or(value))
+            let has_spellings = shape.meaning.filter(|meaning| meaning.canonical.is_some());
+            let printed = has_spellings.and_then(|meaning| (meaning.printed)(value));
+            Document::from_value(printed.as_ref().unwrap_or(value))
         }
     }
 }

@@ -9,9 +9,9 @@ use url::Url;
 use super::read::{ETAG, remember_etag};
 use super::resource::{adjusted, naming_fields};
 use super::table::Route;
-use super::update::update_request;
+use super::update::{update_body, update_request};
 use super::write::{
-    adjusted_body, change, conclude, fetch_when_ready, object_in, take_turn, with_etag,
+    adjusted_body, change, conclude, fetch_when_ready, object_in, only, take_turn, with_etag,
     write_request,
 };
 use super::{Rest, Step, Verb};
@@ -52,10 +52,19 @@ pub async fn create_at<R: Rest>(
     check_segments(R::ROUTES.read.unwrap_or_default(), &planned)?;
     let _turn = take_turn(&planned, &req.context).await?;
 
-    let taken =
-        R::ROUTES.create_takes.map_or_else(|| req.body(), |places| only(places, &req.body()));
+    let mut taken = only(R::ROUTES.create_takes, req.body());
+    let is_update = R::ROUTES.singleton && R::ROUTES.create.is_none();
+    // Settings that always exist have values already, which a create must not wipe either.
+    if is_update
+        && R::ROUTES.resend_stored
+        && let Some(current) = R::fetch(client, &planned).await?
+    {
+        let stored = api::reveal(&adjusted(&planned, current)?, &planned);
+        taken = update_body(taken, &req.planned, &stored);
+    }
+    let kind = if is_update { Step::Update } else { Step::Create };
     let body = adjusted_body(Step::Create, &planned, taken.clone())?;
-    let mut request = write_request(client, route, &planned, &body)
+    let mut request = write_request(client, kind, route, &planned, &body)
         .repeatable(R::ROUTES.singleton)
         .advice_if_unsure(may_exist(&planned));
     if R::ROUTES.singleton {
@@ -76,6 +85,8 @@ pub async fn create_at<R: Rest>(
         answer = fetch_when_ready(client, &known).await?;
     }
     if let (Some(body), Some(route)) = (follow_up, R::ROUTES.update) {
+        let stored = api::reveal(&answer, &req.checkpoint.known());
+        let body = update_body(body, &req.planned, &stored);
         let places = top_level_keys(&body);
         let body = adjusted_body(Step::Update, &known, body)?;
         let request = update_request(client, route, &known, &body, &places);
@@ -229,16 +240,6 @@ fn follow_up_body<R: Rest>(req: &Create<R>, taken: &Document) -> Option<Document
         return None;
     }
     Some(if R::ROUTES.updates_whole() { req.body() } else { wanted })
-}
-
-fn only(places: &[&str], body: &Document) -> Document {
-    let mut part = Document::Object(Default::default());
-    for place in places {
-        if let Some(value) = body.get(place) {
-            part.set(place, value.clone());
-        }
-    }
-    part
 }
 
 fn includes(whole: &Document, part: &Document) -> bool {

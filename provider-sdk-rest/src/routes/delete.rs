@@ -24,7 +24,7 @@ pub async fn delete<R: Rest>(client: &R::Client, req: &Delete<R>) -> Result<()> 
     let _turn = take_turn(&prior, &req.context).await?;
 
     let body = adjusted_body(Step::Delete, &prior, Document::Null)?;
-    let request = write_request(client, route, &prior, &body);
+    let request = write_request(client, Step::Delete, route, &prior, &body);
     let outcome = change(client, Step::Delete, request, &prior, &req.context).await;
     if ApiError::unless_gone(outcome)?.is_some() && R::ROUTES.wait_until_gone {
         const WHAT: &str = "the object to be gone";

@@ -62,7 +62,7 @@ pub async fn fetch<R: Rest>(client: &R::Client, known: &Partial<R>) -> Result<Op
         return Ok(None);
     };
     remember_etag::<R>(&response)?;
-    if R::ROUTES.no_body {
+    if R::ROUTES.no_answer {
         return Ok(Some(Document::Null));
     }
     if response.document()?.is_null() {

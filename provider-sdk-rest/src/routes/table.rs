@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use http::Method;
 use provider_sdk::{Model, Partial};
 
+use super::Step;
 use super::check::checked;
 use crate::{Client, Operation, Paging, Request, Status};
 
@@ -83,13 +84,18 @@ pub struct Routes<M> {
     pub(super) items_into: Option<&'static str>,
     gone: Option<&'static [u16]>,
     pub(super) create_takes: Option<&'static [&'static str]>,
+    pub(super) update_takes: Option<&'static [&'static str]>,
+    create_content_type: Option<&'static str>,
+    update_content_type: Option<&'static str>,
     pub(super) update_mask: Option<&'static str>,
     pub(super) lock: Option<&'static str>,
     pub(super) ready: Option<Status>,
     pub(super) operation: Option<Operation>,
     pub(super) singleton: bool,
     pub(super) no_body: bool,
+    pub(super) no_answer: bool,
     pub(super) no_delete: bool,
+    pub(super) resend_stored: bool,
     whole_update: bool,
     pub(super) update_after_create: bool,
     pub(super) read_after_write: bool,
@@ -117,13 +123,18 @@ impl<M: Model> Routes<M> {
             items_into: None,
             gone: None,
             create_takes: None,
+            update_takes: None,
+            create_content_type: None,
+            update_content_type: None,
             update_mask: None,
             lock: None,
             ready: None,
             operation: None,
             singleton: false,
             no_body: false,
+            no_answer: false,
             no_delete: false,
+            resend_stored: false,
             whole_update: false,
             update_after_create: false,
             read_after_write: false,
@@ -220,6 +231,32 @@ impl<M: Model> Routes<M> {
         self
     }
 
+    /// An update is sent only these places of the JSON, for an API that refuses the others.
+    pub const fn update_takes(mut self, places: &'static [&'static str]) -> Self {
+        self.update_takes = Some(places);
+        self
+    }
+
+    /// An update also sends the stored value of each `computed` field that the user omits, so that
+    /// an API which wipes what it is not sent keeps it. [`update_takes`](Self::update_takes) holds
+    /// back those that only the API may set.
+    pub const fn resend_stored(mut self) -> Self {
+        self.resend_stored = true;
+        self
+    }
+
+    /// The `Content-Type` of a create, in place of `application/json`.
+    pub const fn create_content_type(mut self, content_type: &'static str) -> Self {
+        self.create_content_type = Some(content_type);
+        self
+    }
+
+    /// The same for an update, such as `application/merge-patch+json`.
+    pub const fn update_content_type(mut self, content_type: &'static str) -> Self {
+        self.update_content_type = Some(content_type);
+        self
+    }
+
     /// An update names the places that it changes in this query parameter, with commas between.
     pub const fn update_mask(mut self, parameter: &'static str) -> Self {
         self.update_mask = Some(parameter);
@@ -249,6 +286,12 @@ impl<M: Model> Routes<M> {
     /// and none is read.
     pub const fn no_body(mut self) -> Self {
         self.no_body = true;
+        self.no_answer()
+    }
+
+    /// JSON is sent, but a read says only whether the object exists. Mark its fields `unreturned`.
+    pub const fn no_answer(mut self) -> Self {
+        self.no_answer = true;
         self
     }
 
@@ -351,6 +394,15 @@ impl<M: Model> Routes<M> {
 impl<M: Model> Routes<M> {
     pub(super) const fn create_route(&self) -> Option<Route> {
         if self.singleton && self.create.is_none() { self.update } else { self.create }
+    }
+
+    pub(super) fn content_type(&self, step: Step) -> &'static str {
+        let stated = match step {
+            Step::Create => self.create_content_type,
+            Step::Update => self.update_content_type,
+            _ => None,
+        };
+        stated.unwrap_or("application/json")
     }
 
     pub(super) fn updates_whole(&self) -> bool {

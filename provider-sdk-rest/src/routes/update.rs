@@ -1,13 +1,13 @@
 //! Changes an object in place.
 
 use provider_sdk::api::{self, Document};
-use provider_sdk::value::Path;
+use provider_sdk::value::{Path, Value};
 use provider_sdk::{Error, Partial, Result, Update};
 
 use super::create::with_names;
 use super::resource::{adjusted, naming_fields};
 use super::table::Route;
-use super::write::{adjusted_body, change, conclude, take_turn, write_request};
+use super::write::{adjusted_body, change, conclude, only, take_turn, write_request};
 use super::{Rest, Step, Verb};
 use crate::Request;
 use crate::client::template::{attribute_text, check_segments};
@@ -39,6 +39,7 @@ pub async fn update<R: Rest>(client: &R::Client, req: &Update<R>) -> Result<R> {
         .collect();
     let places = req.changed_paths();
     let unadjusted = if R::ROUTES.updates_whole() { req.body() } else { req.patch() };
+    let unadjusted = update_body(unadjusted, &req.planned, &prior);
     let body = adjusted_body(Step::Update, &req.planned, unadjusted.clone())?;
 
     let mut answer = Document::Null;
@@ -65,6 +66,45 @@ pub async fn update<R: Rest>(client: &R::Client, req: &Update<R>) -> Result<R> {
     conclude(client, &known, &req.planned, &answer, &req.context, |json| req.answer(json)).await
 }
 
+/// `body` as the routes want an update's. `stored` is the object before it.
+pub(super) fn update_body<R: Rest>(
+    mut body: Document,
+    planned: &Partial<R>,
+    stored: &Partial<R>,
+) -> Document {
+    if R::ROUTES.resend_stored {
+        let mut whole = planned.value().clone();
+        fill_unknowns(&mut whole, stored.value());
+        add_missing(&mut body, api::encode(&Partial::<R>::new(whole)));
+    }
+    only(R::ROUTES.update_takes, body)
+}
+
+/// The elements of a list or a set may have moved, so what is unknown in them stays so.
+fn fill_unknowns(planned: &mut Value, stored: &Value) {
+    match planned {
+        Value::Unknown(_) => *planned = stored.clone(),
+        Value::Object(members) | Value::Map(members) => {
+            for (key, member) in members.iter_mut() {
+                if let Some(stored) = stored.as_map().and_then(|stored| stored.get(key)) {
+                    fill_unknowns(member, stored);
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn add_missing(body: &mut Document, whole: Document) {
+    let (Document::Object(members), Document::Object(all)) = (body, whole) else { return };
+    for (key, value) in all {
+        match members.get_mut(&key) {
+            Some(member) => add_missing(member, value),
+            None => drop(members.insert(key, value)),
+        }
+    }
+}
+
 /// `places` are those that `body` changes.
 pub(super) fn update_request<R: Rest>(
     client: &R::Client,
@@ -75,7 +115,8 @@ pub(super) fn update_request<R: Rest>(
 ) -> Request {
     // A merge patch gives the same result however often it is applied.
     let is_repeatable = matches!(route.verb, Verb::PUT | Verb::PATCH);
-    let request = write_request(client, route, object, body).repeatable(is_repeatable);
+    let request =
+        write_request(client, Step::Update, route, object, body).repeatable(is_repeatable);
     match R::ROUTES.update_mask {
         Some(parameter) => request.query(parameter, places.join(",")),
         None => request,

@@ -35,15 +35,31 @@ pub(super) fn adjusted_body<R: Rest>(
     Ok(body)
 }
 
+/// The part of `body` that is at these places, or all of it if there are none.
+pub(super) fn only(places: Option<&[&str]>, body: Document) -> Document {
+    let Some(places) = places else { return body };
+    let mut part = Document::Object(Default::default());
+    for place in places {
+        if let Some(value) = body.get(place) {
+            part.set(place, value.clone());
+        }
+    }
+    part
+}
+
 /// A write that the author has not yet adjusted.
 pub(super) fn write_request<R: Rest>(
     client: &R::Client,
+    step: Step,
     route: Route,
     object: &Partial<R>,
     body: &Document,
 ) -> Request {
     let request = R::ROUTES.request(client.as_ref(), route, object);
-    if body.is_null() { request } else { request.json(body) }
+    if body.is_null() {
+        return request;
+    }
+    request.body(R::ROUTES.content_type(step), body.to_string())
 }
 
 /// Sends an update or a delete, and waits for any operation that it starts. Returns the object's

@@ -5,6 +5,7 @@ mod diff;
 mod docs;
 mod exercise;
 mod new;
+mod openapi;
 mod package;
 mod port;
 mod project;
@@ -53,6 +54,8 @@ enum Command {
     Package(package::Package),
     /// Turn any provider's schema into a Rust provider that serves it
     Port(port::Port),
+    /// Write a working provider from an API's OpenAPI description
+    Openapi(openapi::Openapi),
 }
 
 /// Cargo's exit code for an error. 1 is left for a check that ran and found something.
@@ -80,5 +83,6 @@ fn execute(command: Command) -> anyhow::Result<ExitCode> {
         Command::Diff(diff) => diff.execute(),
         Command::Package(package) => package.execute(),
         Command::Port(port) => port.execute(),
+        Command::Openapi(openapi) => openapi.execute(),
     }
 }

@@ -1,5 +1,6 @@
 //! `cargo provider new`.
 
+use std::collections::BTreeMap;
 use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::Path;
@@ -27,26 +28,26 @@ const COMMON: Templates = templates! {
     ".gitignore" <= "gitignore",
     "Cargo.toml" <= "manifest.toml",
     "README.md" <= "README.md",
-    "examples/resources/@NAME@_note/resource.tf" <= "examples/resource.tf",
     "src/main.rs" <= "src/main.rs",
 };
 
 /// What differs between the kinds of project.
-struct Flavour {
-    templates: Templates,
+pub struct Flavour {
+    pub templates: Templates,
     /// The SDK's crates that the provider depends on.
-    crates: &'static [&'static str],
+    pub crates: &'static [&'static str],
     /// Lines for `[dev-dependencies]`, after the testing kit's.
-    test_dependencies: &'static str,
-    /// Completes the README's "It starts with one resource".
-    introduction: &'static str,
-    first_command: &'static str,
+    pub test_dependencies: &'static str,
+    /// What the README says after its first sentence.
+    pub introduction: &'static str,
+    pub first_command: &'static str,
 }
 
 const ANY_CLIENT: Flavour = Flavour {
     templates: templates! {
         "examples/main.tf" <= "examples/main.tf",
         "examples/provider/provider.tf" <= "examples/provider.tf",
+        "examples/resources/@NAME@_note/resource.tf" <= "examples/resource.tf",
         "src/client.rs" <= "src/client.rs",
         "src/lib.rs" <= "src/lib.rs",
         "src/note.rs" <= "src/note.rs",
@@ -54,7 +55,7 @@ const ANY_CLIENT: Flavour = Flavour {
     },
     crates: &["provider-sdk"],
     test_dependencies: "",
-    introduction: "which keeps notes in\n\
+    introduction: "It starts with one resource, `@NAME@_note`, which keeps notes in\n\
         a directory. Put your API in `src/client.rs`, and model your resources on `src/note.rs`.",
     first_command: "cargo provider run apply",
 };
@@ -63,6 +64,7 @@ const REST: Flavour = Flavour {
     templates: templates! {
         "examples/main.tf" <= "rest/examples/main.tf",
         "examples/provider/provider.tf" <= "rest/examples/provider.tf",
+        "examples/resources/@NAME@_note/resource.tf" <= "examples/resource.tf",
         "src/lib.rs" <= "rest/src/lib.rs",
         "src/note.rs" <= "rest/src/note.rs",
         "tests/acceptance/api.rs" <= "rest/tests/api.rs",
@@ -70,7 +72,7 @@ const REST: Flavour = Flavour {
     },
     crates: &["provider-sdk", "provider-sdk-rest"],
     test_dependencies: "\nserde_json = \"1\"\ntiny_http = \"0.12\"",
-    introduction: "for the sample\n\
+    introduction: "It starts with one resource, `@NAME@_note`, for the sample\n\
         API that its tests serve. Describe your API in `src/lib.rs`, and model your resources on\n\
         `src/note.rs`. `run` needs that API: set `@UPPER@_ENDPOINT` and `@UPPER@_TOKEN`.",
     first_command: "cargo test",
@@ -81,57 +83,89 @@ pub struct New {
     /// The provider's name, which starts the names of its resources
     name: String,
 
-    /// The provider's namespace in the registry: your user or organization on GitHub
-    #[arg(long, default_value = "example")]
-    namespace: String,
-
     /// Start from a REST API: an HTTP client, and a resource that is a struct and its routes
     #[arg(long)]
     rest: bool,
 
     #[command(flatten)]
-    sdk: SdkFlag,
+    project: ProjectFlags,
 }
 
-impl New {
-    pub fn execute(self) -> Result<ExitCode> {
-        let name = self.name.strip_prefix(PREFIX).unwrap_or(&self.name);
-        ensure!(
-            is_label(name) && name.starts_with(|c: char| c.is_ascii_lowercase()),
-            "{name:?} cannot name a provider: start with a letter, and use lower-case letters, \
-             digits and single hyphens"
-        );
-        ensure!(
-            !matches!(name.split('-').next(), Some("terraform" | "opentofu")),
-            "{name:?} cannot name a provider: leave out `terraform` and `opentofu`"
-        );
-        let namespace = self.namespace.to_ascii_lowercase();
-        ensure!(
-            is_label(&namespace),
-            "{namespace:?} cannot be a namespace: use letters, digits and single hyphens"
-        );
+/// The flags of each command that starts a project.
+#[derive(clap::Args)]
+pub struct ProjectFlags {
+    /// The provider's namespace in the registry: your user or organization on GitHub
+    #[arg(long, default_value = "example")]
+    pub namespace: String,
 
-        let sdk = self.sdk.resolve()?;
-        let flavour = if self.rest { REST } else { ANY_CLIENT };
+    #[command(flatten)]
+    pub sdk: SdkFlag,
+}
+
+/// The provider's name in `text`, which may be that of its package.
+pub fn provider_name(text: &str) -> Result<&str> {
+    let name = text.strip_prefix(PREFIX).unwrap_or(text);
+    ensure!(
+        is_label(name) && name.starts_with(|c: char| c.is_ascii_lowercase()),
+        "{name:?} cannot name a provider: start with a letter, and use lower-case letters, digits \
+         and single hyphens"
+    );
+    ensure!(
+        !matches!(name.split('-').next(), Some("terraform" | "opentofu")),
+        "{name:?} cannot name a provider: leave out `terraform` and `opentofu`"
+    );
+    Ok(name)
+}
+
+/// A namespace as the registry spells it.
+pub fn namespace(text: &str) -> Result<String> {
+    let namespace = text.to_ascii_lowercase();
+    ensure!(
+        is_label(&namespace),
+        "{namespace:?} cannot be a namespace: use letters, digits and single hyphens"
+    );
+    Ok(namespace)
+}
+
+impl ProjectFlags {
+    /// The text of each file of a new project, by its path.
+    pub fn files(
+        &self,
+        name: &str,
+        namespace: &str,
+        sdk: &Sdk,
+        flavour: &Flavour,
+    ) -> BTreeMap<String, String> {
         let dependencies: Vec<_> = flavour.crates.iter().map(|name| sdk.dependency(name)).collect();
         let values = [
             // It has placeholders of its own, so it comes first.
             ("@INTRODUCTION@", flavour.introduction.to_owned()),
             ("@NAME@", name.to_owned()),
-            ("@NAMESPACE@", namespace),
+            ("@NAMESPACE@", namespace.to_owned()),
             ("@SNAKE@", name.replace('-', "_")),
             ("@UPPER@", name.replace('-', "_").to_ascii_uppercase()),
             ("@SDK@", dependencies.join("\n")),
             ("@KIT@", sdk.dependency("provider-sdk-testing") + flavour.test_dependencies),
-            ("@INSTALL@", install_command(&sdk)),
+            ("@INSTALL@", install_command(sdk)),
         ];
         let fill = |text: &str| {
             let text = text.replace("\r\n", "\n");
             values.iter().fold(text, |text, (key, value)| text.replace(key, value))
         };
+        let templates = COMMON.iter().chain(flavour.templates);
+        templates.map(|(path, template)| (fill(path), fill(template))).collect()
+    }
+}
+
+impl New {
+    pub fn execute(self) -> Result<ExitCode> {
+        let name = provider_name(&self.name)?;
+        let namespace = namespace(&self.project.namespace)?;
+        let sdk = self.project.sdk.resolve()?;
+        let flavour = if self.rest { REST } else { ANY_CLIENT };
         let mut tree = Tree::default();
-        for (path, template) in COMMON.iter().chain(flavour.templates) {
-            tree.add(fill(path), fill(template))?;
+        for (path, text) in self.project.files(name, &namespace, &sdk, &flavour) {
+            tree.add(path, text)?;
         }
         let directory = format!("{PREFIX}{name}");
         tree.write(Path::new(&directory))?;

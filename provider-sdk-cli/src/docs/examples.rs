@@ -24,5 +24,7 @@ pub fn show(path: &Path) -> Result<String> {
         Some("sh") => "shell",
         other => other.unwrap_or_default(),
     };
-    Ok(markdown::code_block(language, &text::read(path)?))
+    let code = text::read(path)?;
+    let mark = format!("# {}\n", crate::openapi::MARK);
+    Ok(markdown::code_block(language, code.strip_prefix(&mark).unwrap_or(&code)))
 }

@@ -92,7 +92,8 @@ pub fn select(schema: &mut ProviderSchema, patterns: &[String]) -> Result<()> {
     }
 }
 
-fn fits(pattern: &str, name: &str) -> bool {
+/// Whether `name` fits a pattern in which `*` stands for any text.
+pub fn fits(pattern: &str, name: &str) -> bool {
     let Some((head, rest)) = pattern.split_once('*') else { return pattern == name };
     let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
     let between = name.strip_prefix(head).and_then(|name| name.strip_suffix(tail));

@@ -32,6 +32,14 @@ pub struct Module {
     scope: Scope,
 }
 
+impl File<'_> {
+    /// What it costs the compiler, in fields.
+    pub fn weight(&self, structs: &Structs) -> usize {
+        let nested = self.nested.order.iter().map(|id| structs.get(*id).body.fields.len());
+        OPERATIONS + self.item.body.fields.len() + nested.sum::<usize>()
+    }
+}
+
 /// Splits the items into runs of about `size` fields, between services if it can.
 pub fn parts(provider: &Provider, size: usize) -> Vec<Part<'_>> {
     let structs = &provider.structs;
@@ -57,6 +65,11 @@ pub fn service(item: &Item) -> &str {
 }
 
 pub fn part<'a>(provider: &Provider, items: &'a [Item]) -> Part<'a> {
+    part_beside(provider, items, &Scope::default())
+}
+
+/// The same, where each file already has the names in `taken`.
+pub fn part_beside<'a>(provider: &Provider, items: &'a [Item], taken: &Scope) -> Part<'a> {
     let structs = &provider.structs;
     let reached: Vec<_> = items.iter().map(|item| reach(item, structs)).collect();
     let mut users: HashMap<StructId, usize> = HashMap::new();
@@ -67,7 +80,7 @@ pub fn part<'a>(provider: &Provider, items: &'a [Item]) -> Part<'a> {
     for (item, reached) in items.iter().zip(reached) {
         let short = &item.short_name;
         let module_name = directories.entry(item.concept).or_default().module(short);
-        let mut nested = Module::default();
+        let mut nested = Module { scope: taken.clone(), ..Module::default() };
         let name = match item.concept {
             Concept::Function => module_name.clone(),
             Concept::Provider => {

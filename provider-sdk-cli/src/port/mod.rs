@@ -3,21 +3,22 @@
 //! `input` reads the file, `lower` restates the schema in the derives' terms, `layout` shares the
 //! structs out among crates and files, and `project` writes those.
 
-mod comment;
+pub mod comment;
 mod input;
-mod layout;
+pub mod layout;
 mod lower;
-mod model;
-mod names;
+pub mod model;
+pub mod names;
 mod notes;
 mod project;
-mod render;
+pub mod render;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 
+pub use self::input::fits;
 use crate::sdk::SdkFlag;
 use crate::status;
 

@@ -44,6 +44,7 @@ impl Concept {
 }
 
 /// What gets a file of its own.
+#[derive(Clone)]
 pub struct Item {
     pub concept: Concept,
     /// What configurations call it.
@@ -69,6 +70,7 @@ impl Item {
     }
 }
 
+#[derive(Clone)]
 pub struct Identity {
     pub version: u64,
     pub body: Body,
@@ -111,6 +113,10 @@ pub enum Type {
     Number,
     String,
     Dynamic,
+    /// Any other Rust type, as it is written. Never text from a schema or a description.
+    Named(String),
+    /// What an enum's variant without data holds.
+    Unit,
     Wrapped(Wrapper, Box<Type>),
     Tuple(Vec<Type>),
     Struct(StructId),
@@ -144,11 +150,13 @@ impl Type {
 
 pub type StructId = usize;
 
-/// A nested struct. Equal shapes under different names stay apart, since one name would mislead.
+/// A nested struct or enum. Equal shapes under different names stay apart, since one name would mislead.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Nested {
     /// What one of them is called, in snake case.
     pub noun: String,
+    /// Whether the body's fields are the variants of an enum.
+    pub is_enum: bool,
     pub body: Body,
 }
 

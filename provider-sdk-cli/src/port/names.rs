@@ -18,6 +18,10 @@ const TAKEN_TYPES: &str = "Action Attr BTreeMap Box Client Clone Close Config Co
     Object Ok Open Option Perform Plan Preview Provider Read Renew Resource Result ResultExt \
     Search Self Server Set Setup Some String Update Upgrades Vec WriteOnly";
 
+/// The same, for a file that has routes.
+const TAKEN_REST_TYPES: &str = "Auth Connection Document Operation Paging Partial Request Rest \
+    RestLookup RestSearch RestServer Routes Status Step Url";
+
 /// A function's name is also a type's, so it must not hide one.
 const TAKEN_FUNCTIONS: &str = "bool provider_sdk shared std unwritten";
 
@@ -71,7 +75,7 @@ pub fn singular(plural: &str) -> String {
     let ends = |endings: &str| endings.split(' ').any(|ending| word.ends_with(ending));
     let (cut, ending) = match word {
         _ if word.len() < 4 || ends("ss us is as os https series kubernetes") => (0, ""),
-        _ if ends("sses xes tches shes aliases statuses") => (2, ""),
+        _ if ends("sses xes ches shes aliases statuses") && !ends("caches niches") => (2, ""),
         _ if ends("ies") && !ends("cookies") => (3, "y"),
         _ => (usize::from(ends("s")), ""),
     };
@@ -79,10 +83,15 @@ pub fn singular(plural: &str) -> String {
 }
 
 /// Hands out names that differ from each other.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scope(HashSet<String>);
 
 impl Scope {
+    /// For the structs of a file that uses the prelude of `provider-sdk-rest`.
+    pub fn beside_routes() -> Self {
+        Self(TAKEN_REST_TYPES.split(' ').map(String::from).collect())
+    }
+
     /// `name`, numbered if it is taken.
     pub fn unique(&mut self, name: &str) -> String {
         let (mut candidate, mut number) = (name.to_owned(), 1);
@@ -98,6 +107,18 @@ impl Scope {
         let name = snake(name);
         let name = self.unique(&if is_in(PATH_KEYWORDS, &name) { name + "_" } else { name });
         if is_in(KEYWORDS, &name) { format!("r#{name}") } else { name }
+    }
+
+    /// An enum's variant.
+    pub fn variant(&mut self, name: &str) -> String {
+        let name = pascal(&snake(name));
+        let name = if name == "Self" { "Itself".into() } else { name };
+        let mut numbered = (2..).map(|number| format!("{name}{number}"));
+        let mut candidate = name.clone();
+        while !self.0.insert(candidate.clone()) {
+            candidate = numbered.next().unwrap_or_default();
+        }
+        candidate
     }
 
     /// A module, its file, and the function in it if it has one.

@@ -12,6 +12,31 @@ const WORDS_WIDTH: usize = 70;
 
 /// The module of one item.
 pub fn file(provider: &Provider, file: &File<'_>, shared: &Module) -> String {
+    let item = file.item;
+    let mut source = definitions(provider, file, shared);
+    source.code += &operations(file);
+    let imports: &[&str] = match item.concept {
+        Concept::Provider => &["Client"],
+        Concept::Function => &["unwritten"],
+        _ => &["Client", "unwritten"],
+    };
+    source.finish(&title(item), "provider_sdk", imports)
+}
+
+/// The module of an item that shares no struct, and whose `routes` follow its types.
+pub fn rest_file(provider: &Provider, file: &File<'_>, routes: &str) -> String {
+    let nothing_shared = Module::default();
+    let mut source = definitions(provider, file, &nothing_shared);
+    source.code += routes;
+    source.finish(&title(file.item), "provider_sdk_rest", &[])
+}
+
+fn title(item: &Item) -> String {
+    format!("The `{}` {}.", item.name, item.concept.noun())
+}
+
+/// An item's own struct or function, and all its nested types.
+fn definitions<'a>(provider: &'a Provider, file: &'a File<'_>, shared: &'a Module) -> Source<'a> {
     let File { item, name, filter_name, .. } = file;
     let mut source = Source::new(provider, &file.nested, shared);
     let mut words = Vec::from_iter(naming(provider, item, name));
@@ -27,20 +52,14 @@ pub fn file(provider: &Provider, file: &File<'_>, shared: &Module) -> String {
         source.structure("Object", filter_name, Vec::new(), filter);
     }
     source.nested_structs();
-    source.code += &operations(file);
-    let imports: &[&str] = match item.concept {
-        Concept::Provider => &["Client"],
-        Concept::Function => &["unwritten"],
-        _ => &["Client", "unwritten"],
-    };
-    source.finish(&format!("The `{}` {}.", item.name, item.concept.noun()), imports)
+    source
 }
 
 /// The module of the structs that several items use.
 pub fn shared(provider: &Provider, shared: &Module) -> String {
     let mut source = Source::new(provider, shared, shared);
     source.nested_structs();
-    source.finish("The nested objects that several types have in common.", &[])
+    source.finish("The nested objects that several types have in common.", "provider_sdk", &[])
 }
 
 /// The word that gives an item its Terraform name, unless its Rust name does.
@@ -115,7 +134,7 @@ impl<'a> Source<'a> {
         Self { provider, local, shared, code: String::new(), uses_map: false, uses_shared: false }
     }
 
-    fn finish(self, title: &str, from_crate: &[&str]) -> String {
+    fn finish(self, title: &str, sdk: &str, from_crate: &[&str]) -> String {
         let mut from_crate = from_crate.to_vec();
         from_crate.extend(self.uses_shared.then_some("shared"));
         from_crate.sort_unstable();
@@ -125,14 +144,41 @@ impl<'a> Source<'a> {
             _ => format!("\nuse crate::{{{}}};\n", from_crate.join(", ")),
         };
         let map = if self.uses_map { "use std::collections::BTreeMap;\n\n" } else { "" };
-        format!("//! {title}\n\n{map}use provider_sdk::prelude::*;\n{own}{}", self.code)
+        format!("//! {title}\n\n{map}use {sdk}::prelude::*;\n{own}{}", self.code)
     }
 
     fn nested_structs(&mut self) {
         for id in &self.local.order {
-            let body = &self.provider.structs.get(*id).body;
-            self.structure("Object", &self.local.names[id], Vec::new(), body);
+            let (nested, name) = (self.provider.structs.get(*id), &self.local.names[id]);
+            if nested.is_enum {
+                self.enumeration(name, &nested.body);
+            } else {
+                self.structure("Object", name, Vec::new(), &nested.body);
+            }
         }
+    }
+
+    fn enumeration(&mut self, name: &str, body: &Body) {
+        let mut scope = Scope::default();
+        let mut variants = String::new();
+        for variant in &body.fields {
+            let rust_name = scope.variant(&variant.name);
+            let mut words = variant.words.clone();
+            let is_implied = names::is_usual(&variant.name)
+                && names::survives_pascal(&variant.name)
+                && names::pascal(&variant.name) == rust_name;
+            if !is_implied {
+                words.insert(0, format!("rename = {:?}", variant.name));
+            }
+            let data = match &variant.ty {
+                Type::Unit => String::new(),
+                ty => format!("({})", self.ty(ty)),
+            };
+            variants += &format!("{}{INDENT}{rust_name}{data},\n", attribute("tf", &words, INDENT));
+        }
+        let words = attribute("tf", &body.words, "");
+        let definition = format!("#[derive(Object)]\n{words}pub enum {name} {{\n{variants}}}\n");
+        self.code += &format!("\n{}", unless_too_wide(definition));
     }
 
     fn structure(&mut self, derive: &str, name: &str, mut words: Vec<String>, body: &Body) {
@@ -200,6 +246,8 @@ impl<'a> Source<'a> {
             Type::Number => "Number".into(),
             Type::String => "String".into(),
             Type::Dynamic => "Dynamic".into(),
+            Type::Named(name) => name.clone(),
+            Type::Unit => "()".into(),
             Type::Wrapped(wrapper, inner) => {
                 self.uses_map |= *wrapper == Wrapper::Map;
                 let opening = match wrapper {
@@ -237,16 +285,25 @@ fn field_names(body: &Body) -> Vec<String> {
     body.fields.iter().map(|field| scope.field(&field.name)).collect()
 }
 
+/// `code`, which rustfmt is told to leave alone if a line is too long for it.
+pub fn unless_too_wide(code: String) -> String {
+    let is_too_wide = code.lines().any(|line| line.len() > WIDTH);
+    if is_too_wide { format!("#[rustfmt::skip]\n{code}") } else { code }
+}
+
 /// `#[name(words)]`, or nothing without words.
 fn attribute(name: &str, words: &[String], indent: &str) -> String {
     let list = words.join(", ");
     let line = format!("{indent}#[{name}({list})]\n");
-    match words.len() {
+    let code = match words.len() {
         0 => String::new(),
         count if line.len() <= WIDTH && (count == 1 || list.len() <= WORDS_WIDTH) => line,
         _ => {
             let lines = words.join(&format!(",\n{indent}{INDENT}"));
             format!("{indent}#[{name}(\n{indent}{INDENT}{lines}\n{indent})]\n")
         }
-    }
+    };
+    // rustfmt would break such a word up, by rules that depend on what is in its brackets.
+    let is_unwieldy = |word: &String| word.len() > WORDS_WIDTH && word.ends_with(')');
+    if words.iter().any(is_unwieldy) { format!("{indent}#[rustfmt::skip]\n{code}") } else { code }
 }

@@ -6,6 +6,7 @@ mod docs;
 mod exercise;
 mod journey;
 mod new;
+mod openapi;
 mod port;
 mod released;
 mod shop;

@@ -1,4 +1,4 @@
-//! A throw-away Gitea server on loopback.
+//! A throw-away Gitea server on loopback. The tests of `cargo provider openapi` use it too.
 
 use std::fs::{self, File};
 use std::net::TcpListener;
@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use provider_sdk_testing::{Installer, Plugin, Workspace};
+use provider_sdk_testing::Installer;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -43,13 +43,6 @@ impl Gitea {
             gitea.request("GET", "user", &gitea.authorization(), &Value::Null).is_ok()
         });
         gitea
-    }
-
-    /// A workspace whose provider finds this server through the environment.
-    pub fn workspace(&self) -> Workspace {
-        let mut tf = Workspace::new(Plugin::binary(env!("CARGO_BIN_EXE_terraform-provider-gitea")));
-        tf.env("GITEA_URL", &self.url).env("GITEA_TOKEN", &self.token).env("NO_PROXY", "127.0.0.1");
-        tf
     }
 
     /// Sends a request as the administrator. It must succeed.

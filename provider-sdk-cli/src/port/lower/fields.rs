@@ -213,7 +213,8 @@ impl Structs {
     fn nested(&mut self, name: &str, fields: Vec<Field>, collection: Option<Wrapper>) -> Type {
         let noun = names::snake(name);
         let noun = if collection.is_some() { names::singular(&noun) } else { noun };
-        let ty = self.add(Nested { noun, body: Body { fields, ..Body::default() } });
+        let body = Body { fields, ..Body::default() };
+        let ty = self.add(Nested { noun, is_enum: false, body });
         match collection {
             Some(wrapper) => ty.inside(wrapper),
             None => self.lone(ty),

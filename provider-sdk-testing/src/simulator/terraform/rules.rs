@@ -100,6 +100,9 @@ pub fn compatible(planned: &Value, actual: &Value) -> Verdict {
             let mut pairs = before.iter().zip(children(actual));
             pairs.try_for_each(|((key, before), after)| below(key, compatible(before, after)))
         }
+        (Value::Dynamic(before), Value::Dynamic(after)) if planned.has_unknown() => {
+            compatible(before.value(), after.value())
+        }
         _ => require(planned == actual, "a known value changed"),
     }
 }

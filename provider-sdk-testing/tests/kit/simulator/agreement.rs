@@ -103,7 +103,7 @@ fn sorted(lines: impl Iterator<Item = String>) -> Vec<String> {
 
 fn host() -> Value {
     let (id, key) = (reference("lab_network.a.id"), reference("lab_network.a.key"));
-    json!({"name": "web", "network": id, "note": key})
+    json!({"name": "web", "network": id, "note": key, "facts": {"in": id, "cores": [2]}})
 }
 
 #[test]

@@ -128,6 +128,7 @@ pub struct Host {
     pub note: Option<String>,
     #[tf(deprecated = "Use `note`.")]
     pub comment: Option<String>,
+    pub facts: Option<Dynamic>,
 }
 
 #[derive(Object)]
@@ -168,7 +169,7 @@ impl Lifecycle for Host {
 
     fn upgrades() -> Upgrades<Self> {
         Upgrades::new().step(0, |old: HostV0| {
-            Ok(Self { name: old.label, network: None, note: None, comment: None })
+            Ok(Self { name: old.label, network: None, note: None, comment: None, facts: None })
         })
     }
 }

@@ -146,6 +146,9 @@ impl Deck {
         if let Some(miss) = self.first_miss.take() {
             return Err(miss);
         }
+        // A `unique_name` may have served as a password. A replay learns that like any other.
+        let calls = || self.commands.iter().flat_map(|command| command.calls.values());
+        self.settings.names.retain(|_, name| !calls().any(|call| call.secrets.contains(name)));
         if self.commands.is_empty() {
             return Err(format!(
                 "no request reached the recording {path}. Give it to `recording(..)` of a workspace \

@@ -123,7 +123,9 @@ impl Recording {
         let is_allowed = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_';
         let is_name = !name.is_empty() && name.chars().all(is_allowed);
         assert!(is_name, "{name:?} must be capitals, digits and `_`, as in ACME_TOKEN");
-        self.deck().settings.variables.insert(name.to_owned(), value.trim().to_owned());
+        // An address may end in a slash in one run and not in the next.
+        let value = value.trim().trim_end_matches('/');
+        self.deck().settings.variables.insert(name.to_owned(), value.to_owned());
         self
     }
 

@@ -246,6 +246,17 @@ fn hidden_values_are_those_of_the_replay() {
 }
 
 #[test]
+fn a_unique_name_that_is_a_secret_is_not_kept() {
+    let test = |sim: &mut Simulator, _: &Recording| {
+        sim.set(LOCKER, json!({"name": "a", "phrase": unique_name("phrase")})).apply();
+    };
+    let shelf = Shelf::new();
+    shelf.record(test);
+    assert!(!shelf.text().contains("tf-acc-"), "{}", shelf.text());
+    shelf.replay(test);
+}
+
+#[test]
 fn a_missing_or_damaged_recording_fails() {
     let problem = |path: &Path| Recording::try_replay(path).unwrap_err().to_string();
     let shelf = Shelf::new();

@@ -8,6 +8,7 @@ mod new;
 mod openapi;
 mod package;
 mod port;
+mod probe;
 mod project;
 #[cfg(test)]
 mod released_flags;

@@ -2,17 +2,19 @@
 
 mod api_words;
 mod fields;
+mod plans;
 mod provider;
 mod report;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use self::report::Report;
 use crate::description::Description;
 use crate::project::BuildFlags;
-use crate::status;
+use crate::{probe, status};
 
 const SNAPSHOT: &str = "provider-schema.json";
 
@@ -26,6 +28,11 @@ pub struct Diff {
     #[arg(long)]
     save: bool,
 
+    /// Compare with the original's binary, and also what each resource plans: defaults, what
+    /// replaces, what stays known and allowed values [default: EARLIER]
+    #[arg(long, value_name = "BINARY", conflicts_with = "save")]
+    probe: Option<Option<PathBuf>>,
+
     #[command(flatten)]
     build: BuildFlags,
 }
@@ -33,6 +40,16 @@ pub struct Diff {
 impl Diff {
     pub fn execute(self) -> Result<ExitCode> {
         let project = self.build.project()?;
+        if let Some(given) = self.probe {
+            let ((Some(original), None) | (None, Some(original))) = (given, self.earlier) else {
+                bail!(
+                    "`--probe` compares with one binary, as in `cargo provider diff --probe BINARY`"
+                );
+            };
+            probe::check_is_binary(&original)?;
+            let report = plans::compare(&original, &project.binary()?)?;
+            return Ok(conclude(&report, &status::relative(&original)));
+        }
         let path = self.earlier.unwrap_or_else(|| project.directory().join(SNAPSHOT));
         let shown = status::relative(&path);
         ensure!(
@@ -53,24 +70,28 @@ impl Diff {
 
         let earlier = Description::earlier(&path, &current.name)?;
         let report = provider::compare(&earlier, &current);
-        report.warnings.iter().for_each(status::warning);
-        report.breaks.iter().for_each(|(change, fix)| status::finding(change, fix));
+        let code = conclude(&report, &shown);
         if earlier.behavior.is_none() {
             status::note(
                 "Terraform's schema has no defaults, allowed values, causes of replacement or \
-                 import IDs, so those were not compared",
+                 import IDs, so those were not compared; `--probe` asks a binary for the first three",
             );
         }
-        let count = report.breaks.len();
-        let summary = match count {
-            0 => "no breaking change".into(),
-            _ => status::count(count, "breaking change"),
-        };
-        status::progress("Compared", format_args!("with {shown}: {summary}"));
-        if count == 0 {
-            return Ok(ExitCode::SUCCESS);
+        if !report.breaks.is_empty() {
+            status::note("for a new major version, accept them with `cargo provider diff --save`");
         }
-        status::note("for a new major version, accept them with `cargo provider diff --save`");
-        Ok(ExitCode::FAILURE)
+        Ok(code)
     }
+}
+
+/// Prints the report of a comparison with `earlier`.
+fn conclude(report: &Report, earlier: &str) -> ExitCode {
+    report.warnings.iter().for_each(status::warning);
+    report.breaks.iter().for_each(|(change, fix)| status::finding(change, fix));
+    let (summary, code) = match report.breaks.len() {
+        0 => ("no breaking change".into(), ExitCode::SUCCESS),
+        count => (status::count(count, "breaking change"), ExitCode::FAILURE),
+    };
+    status::progress("Compared", format_args!("with {earlier}: {summary}"));
+    code
 }

@@ -16,7 +16,13 @@ const CLIENT: &str = include_str!("templates/client.rs.in");
 const PRELUDE: &str = "use provider_sdk::prelude::*;\n";
 const CLIENT_IMPORT: &str = "pub use provider_client::{Client, unwritten};\n";
 
-pub fn tree(provider: &Provider, parts: &[Part<'_>], sdk: &Sdk) -> Result<Tree> {
+/// `fallback` is the name of the binary that serves all other types, if there is one.
+pub fn tree(
+    provider: &Provider,
+    parts: &[Part<'_>],
+    sdk: &Sdk,
+    fallback: Option<&str>,
+) -> Result<Tree> {
     let mut tree = Tree::default();
     let package = format!("terraform-provider-{}", provider.name);
     let (mut modules, mut additions, mut dependencies) =
@@ -45,8 +51,17 @@ pub fn tree(provider: &Provider, parts: &[Part<'_>], sdk: &Sdk) -> Result<Tree> 
     let configuration = &own.files[0];
     tree.add("src/provider.rs", render::file(provider, configuration, &own.shared))?;
     let start = format!("Server::new::<provider::{}>()", configuration.name);
-    let start =
+    let mut start =
         format!("let server = {start};\n    let server = server.address({:?});", provider.address);
+    let mut sdk = sdk.dependency("provider-sdk");
+    let mut ignored = String::from("/target\n");
+    if let Some(name) = fallback {
+        start += &format!(
+            "\n    let server = server.fallback(provider_sdk::Fallback::beside({name:?}));"
+        );
+        sdk = format!("{}, features = [\"fallback\"] }}", sdk.trim_end_matches(" }"));
+        ignored += "/fallback\n";
+    }
     let body = if let [_] = parts { chain(&additions) } else { steps(&additions) };
     modules.sort_by(|a, b| a.trim_start_matches("pub ").cmp(b.trim_start_matches("pub ")));
     let library = format!(
@@ -63,12 +78,11 @@ pub fn tree(provider: &Provider, parts: &[Part<'_>], sdk: &Sdk) -> Result<Tree> 
     );
     tree.add("src/main.rs", main)?;
     let root = format!(
-        "{}\n[workspace]\n{members}\n[workspace.dependencies]\n{}\n\n[profile.release]\nstrip = true\n",
+        "{}\n[workspace]\n{members}\n[workspace.dependencies]\n{sdk}\n\n[profile.release]\nstrip = true\n",
         manifest(&package, &dependencies),
-        sdk.dependency("provider-sdk")
     );
     tree.add("Cargo.toml", root)?;
-    tree.add(".gitignore", "/target\n")?;
+    tree.add(".gitignore", ignored)?;
     Ok(tree)
 }
 

@@ -8,6 +8,7 @@ mod journey;
 mod new;
 mod openapi;
 mod port;
+mod probe;
 mod released;
 mod shop;
 #[cfg(unix)]

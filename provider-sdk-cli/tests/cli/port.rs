@@ -4,7 +4,7 @@ mod odd;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use provider_sdk_testing::{Plugin, Workspace};
@@ -13,14 +13,18 @@ use serde_json::{Value, json};
 use crate::support::{Outcome, Scratch, repository, tool, utf16};
 
 /// Ports `schema` to `out` in the scratch directory.
-fn port(scratch: &Scratch, schema: impl AsRef<[u8]>, flags: &[&str]) -> Outcome {
+pub fn port(scratch: &Scratch, schema: impl AsRef<[u8]>, flags: &[&str]) -> Outcome {
     scratch.write("schema.json", schema);
     let mut command = tool(scratch.root(), &["port", "schema.json", "--out", "out", "--sdk"]);
     Outcome::of(command.arg(repository()).args(flags))
 }
 
-/// Builds the port with this repository's build directory and versions, which saves most work.
 fn build(scratch: &Scratch, name: &str) -> Plugin {
+    Plugin::binary_as(name, build_binary(scratch, name))
+}
+
+/// Builds the port with this repository's build directory and versions, which saves most work.
+pub fn build_binary(scratch: &Scratch, name: &str) -> PathBuf {
     // The examples' binaries have the usual names.
     let binary = format!("ported-{name}");
     let target = format!("\n[[bin]]\nname = \"{binary}\"\npath = \"src/main.rs\"\n");
@@ -34,10 +38,10 @@ fn build(scratch: &Scratch, name: &str) -> Plugin {
     let warnings = built.lines("warning: `").into_iter().filter(|w| !w.starts_with("provider-sdk"));
     assert_eq!(warnings.count(), 0, "{}", built.text);
     let binary = format!("debug/{binary}{}", std::env::consts::EXE_SUFFIX);
-    Plugin::binary_as(name, directory.join(binary))
+    directory.join(binary)
 }
 
-fn printed_schema(tf: &mut Workspace) -> String {
+pub fn printed_schema(tf: &mut Workspace) -> String {
     let printed = tf.run(&["providers", "schema", "-json"]);
     assert!(printed.success(), "{}", printed.stderr);
     printed.stdout

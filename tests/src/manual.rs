@@ -83,3 +83,6 @@ mod porting {}
 
 #[doc = include_str!("../../docs/exerciser.md")]
 mod exerciser {}
+
+#[doc = include_str!("../../docs/probing.md")]
+mod probing {}

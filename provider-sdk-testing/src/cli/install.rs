@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fmt};
 
+use super::makers::Release;
+use super::release::{self, Mirror};
 use super::version::Requirement;
-use super::{Cli, Product, Version, executable, platform, release, while_doing};
+use super::{Cli, Product, Version, executable, platform, while_doing};
 
 /// Finds programs, and installs the missing ones into a cache.
 ///
@@ -17,7 +19,7 @@ use super::{Cli, Product, Version, executable, platform, release, while_doing};
 pub struct Installer {
     cache: PathBuf,
     search_path: OsString,
-    release_site: Option<String>,
+    mirror: Mirror,
 }
 
 impl Default for Installer {
@@ -36,7 +38,11 @@ impl Installer {
             let caches = caches.or_else(|| Some(env::home_dir()?.join(".cache")));
             caches.unwrap_or_else(env::temp_dir).join("provider-sdk")
         });
-        Self { cache, search_path: env::var_os("PATH").unwrap_or_default(), release_site: None }
+        Self {
+            cache,
+            search_path: env::var_os("PATH").unwrap_or_default(),
+            mirror: Mirror::default(),
+        }
     }
 
     /// Installs into `dir` instead.
@@ -54,16 +60,25 @@ impl Installer {
     }
 
     /// Downloads from a mirror of the makers' site: the URL above the directory of each version.
+    /// It must also hold the signatures of the checksums.
     #[must_use]
     pub fn release_site(mut self, url: impl Into<String>) -> Self {
-        self.release_site = Some(url.into());
+        self.mirror.site = Some(url.into());
+        self
+    }
+
+    /// Expects downloads to be signed with this RSA key instead of HashiCorp's or OpenTofu's.
+    /// `key` is what `gpg --armor --export` prints.
+    #[must_use]
+    pub fn signing_key(mut self, key: impl Into<String>) -> Self {
+        self.mirror.key = Some(key.into());
         self
     }
 
     /// A CLI that meets `requirement`, such as `"1.5.7"` or `">= 1.12, < 1.14"`.
     ///
-    /// The one on `PATH` is used if it fits. Otherwise a pinned version is installed: from
-    /// conda-forge if `micromamba` or `conda` is there, else from the makers' release site.
+    /// The one on `PATH` is used if it fits. Otherwise a pinned version is installed, as by
+    /// [`Installer::conda_package`].
     ///
     /// # Errors
     /// If the requirement is malformed, or nothing fits and installing fails.
@@ -91,18 +106,32 @@ impl Installer {
 
     /// The directory that holds a conda-forge package and its dependencies; programs are in `bin`.
     ///
+    /// If `micromamba` and `conda` are missing or fail, these packages come from their makers'
+    /// sites instead: `terraform`, `opentofu`, HashiCorp's providers,
+    /// `terraform-provider-postgresql`, `gitea` and `actionlint`. Each download is checked against
+    /// its release's checksums, and those against HashiCorp's or OpenTofu's signature where the
+    /// release is theirs.
+    ///
     /// # Errors
-    /// If the package is not in the cache, and `micromamba` or `conda` is missing or fails.
+    /// If the package is not in the cache, and neither way installs it.
     pub fn conda_package(&self, name: &str, version: &str) -> io::Result<PathBuf> {
-        self.once(name, version, |dir| match self.conda() {
-            Some(conda) => conda_create(&conda, dir, name, version),
-            None => Err(io::Error::other(format!(
+        self.once(name, version, |dir| match (self.conda(), Release::of(name, version)) {
+            (Some(conda), Some(release)) => {
+                let Err(failure) = conda_create(&conda, dir, name, version) else { return Ok(()) };
+                progress(format_args!("{} failed, so trying the release site", conda.display()));
+                remove_remains(dir)?;
+                release::download(name, &release, &self.mirror, dir)
+                    .map_err(while_doing(format!("{failure}\nThe release site failed too")))
+            }
+            (Some(conda), None) => conda_create(&conda, dir, name, version),
+            (None, Some(release)) => release::download(name, &release, &self.mirror, dir),
+            (None, None) => Err(io::Error::other(format!(
                 "{name} {version} comes from conda-forge: install micromamba or conda"
             ))),
         })
     }
 
-    /// The binary of conda-forge's `terraform-provider-NAME`, such as `("random", "3.9.0")`.
+    /// The binary of the package `terraform-provider-NAME`, such as `("random", "3.9.0")`.
     ///
     /// # Errors
     /// As [`Installer::conda_package`].
@@ -120,12 +149,8 @@ impl Installer {
     }
 
     fn install_cli(&self, product: Product, version: Version) -> io::Result<PathBuf> {
-        let (package, number) = (product.conda_package(), version.to_string());
         let program = executable(product.program());
-        let prefix = self.once(package, &number, |dir| match self.conda() {
-            Some(conda) => conda_create(&conda, dir, package, &number),
-            None => release::download(product, version, self.release_site.as_deref(), dir),
-        })?;
+        let prefix = self.conda_package(product.conda_package(), &version.to_string())?;
         find_file(&prefix, &|path| path.ends_with(&program)).ok_or_else(|| {
             io::Error::other(format!("{} holds no {program}; delete it", prefix.display()))
         })
@@ -157,9 +182,7 @@ impl Installer {
             )))?;
         lock.lock()?;
         if !marker.exists() {
-            if dir.exists() {
-                fs::remove_dir_all(&dir)?;
-            }
+            remove_remains(&dir)?;
             progress(format_args!("Installing {name} {version} into {}", dir.display()));
             install(&dir)?;
             File::create(marker)?;
@@ -188,6 +211,11 @@ fn conda_create(conda: &Path, dir: &Path, name: &str, version: &str) -> io::Resu
     }
     let stderr = String::from_utf8_lossy(&output.stderr);
     Err(io::Error::other(format!("{} could not install it:\n{}", conda.display(), stderr.trim())))
+}
+
+/// Removes what an installation that failed has left.
+fn remove_remains(dir: &Path) -> io::Result<()> {
+    if dir.exists() { fs::remove_dir_all(dir) } else { Ok(()) }
 }
 
 fn find_file(dir: &Path, wanted: &dyn Fn(&Path) -> bool) -> Option<PathBuf> {

@@ -1,6 +1,8 @@
 //! Finding and installing Terraform and OpenTofu.
 
 mod install;
+mod makers;
+mod openpgp;
 mod release;
 mod version;
 

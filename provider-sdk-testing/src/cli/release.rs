@@ -1,46 +1,58 @@
-//! Downloading a CLI from its makers' release site.
+//! Downloading a package from its makers' release site.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Cursor};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use sha2::{Digest, Sha256};
 
-use super::{Product, Version, executable, platform, while_doing};
+use super::makers::Release;
+use super::{executable, openpgp, while_doing};
 
-/// Puts the program into `dir/bin`, once its archive matches the release's checksum.
+/// What stands in for the makers' site and key.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Mirror {
+    pub(super) site: Option<String>,
+    pub(super) key: Option<String>,
+}
+
+/// Installs the package `name` into `dir`, once the signature fits the sums and they fit the file.
 pub(super) fn download(
-    product: Product,
-    version: Version,
-    site: Option<&str>,
+    name: &str,
+    release: &Release,
+    mirror: &Mirror,
     dir: &Path,
 ) -> io::Result<()> {
-    let (makers_site, tag) = match product {
-        Product::Terraform => ("https://releases.hashicorp.com/terraform", ""),
-        Product::OpenTofu => ("https://github.com/opentofu/opentofu/releases/download", "v"),
-    };
-    let release = format!("{}/{tag}{version}", site.unwrap_or(makers_site).trim_end_matches('/'));
-    let program = product.program();
-    let archive_name = format!("{program}_{version}_{}.zip", platform());
+    let site = mirror.site.as_ref().unwrap_or(&release.site).trim_end_matches('/');
+    let url = |file: &str| format!("{site}/{}/{file}", release.directory);
 
-    let sums = fetch(&format!("{release}/{program}_{version}_SHA256SUMS"), "--no-progress-meter")?;
+    let sums_url = url(&release.sums);
+    let sums = fetch(&sums_url, "--no-progress-meter")?;
+    if let Some(signed) = &release.signature {
+        let signature_url = format!("{sums_url}{}", signed.ending);
+        let signature = fetch(&signature_url, "--no-progress-meter")
+            .map_err(while_doing("fetching the signature of the checksums"))?;
+        openpgp::verify(&sums, &signature, mirror.key.as_deref().unwrap_or(signed.key)).map_err(
+            |why| io::Error::other(format!("the signature {signature_url} is not valid: {why}")),
+        )?;
+    }
+
+    let file = &release.file;
     let sums = String::from_utf8_lossy(&sums);
     let mut listed = sums.lines().filter_map(|line| line.split_once(' '));
     let (expected, _) = listed
-        .find(|(_, name)| name.trim() == archive_name)
-        .ok_or_else(|| io::Error::other(format!("{release} lists no {archive_name}")))?;
-
-    let archive = fetch(&format!("{release}/{archive_name}"), "--progress-bar")?;
-    let actual: String =
-        Sha256::digest(&archive).iter().map(|byte| format!("{byte:02x}")).collect();
+        .find(|(_, name)| name.trim() == file)
+        .ok_or_else(|| io::Error::other(format!("{sums_url} lists no {file}")))?;
+    let bytes = fetch(&url(file), "--progress-bar")?;
+    let actual: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
     if !actual.eq_ignore_ascii_case(expected) {
         return Err(io::Error::other(format!(
-            "{archive_name} has the checksum {actual}, but the release lists {expected}"
+            "{file} has the checksum {actual}, but the release lists {expected}"
         )));
     }
-    unpack(archive, &executable(program), &dir.join("bin"))
-        .map_err(while_doing(format!("unpacking {archive_name}")))
+    unpack(name, file, &bytes, &dir.join(&release.destination))
+        .map_err(while_doing(format!("unpacking {file}")))
 }
 
 /// curl knows the machine's proxies and certificates, and spares every test build an HTTP stack.
@@ -56,12 +68,24 @@ fn fetch(url: &str, progress: &str) -> io::Result<Vec<u8>> {
     Ok(output.stdout)
 }
 
-fn unpack(archive: Vec<u8>, program: &str, dir: &Path) -> io::Result<()> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(archive))?;
+fn unpack(name: &str, file: &str, bytes: &[u8], dir: &Path) -> io::Result<()> {
     fs::create_dir_all(dir)?;
-    let mut file = File::create(dir.join(program))?;
-    io::copy(&mut archive.by_name(program)?, &mut file)?;
+    if file.ends_with(".zip") {
+        zip::ZipArchive::new(Cursor::new(bytes))?.extract(dir)?;
+    } else if file.ends_with(".tar.gz") {
+        fs::write(dir.join(file), bytes)?;
+        let status = Command::new("tar").args(["-xzf", file]).current_dir(dir).status();
+        if !status.map_err(while_doing("running tar"))?.success() {
+            return Err(io::Error::other("tar failed"));
+        }
+        fs::remove_file(dir.join(file))?;
+    } else {
+        fs::write(dir.join(executable(name)), bytes)?;
+    }
+    // A bare program has no mode, and neither has one in a zip that was made on Windows.
     #[cfg(unix)]
-    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-    file.sync_all()
+    for entry in fs::read_dir(dir)? {
+        fs::set_permissions(entry?.path(), std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::env::consts::{EXE_SUFFIX, OS};
 use std::path::PathBuf;
 
-use super::platform;
+use super::{Version, platform};
 
 /// From <https://www.hashicorp.com/.well-known/pgp-key.txt>.
 pub(super) const HASHICORP_KEY: &str = include_str!("keys/hashicorp.asc");
@@ -42,7 +42,14 @@ impl Release {
                 signature: Some(Signature { ending: ".gpgsig", key: OPENTOFU_KEY }),
                 ..Self::on_github("opentofu/opentofu", "tofu", version)
             },
-            "terraform" => Self::of_hashicorp(package, version),
+            "terraform" => {
+                let mut release = Self::of_hashicorp(package, version);
+                // Older releases run on Apple's own processors through Rosetta.
+                if version.parse::<Version>().is_ok_and(|it| it < Version::new(1, 0, 2)) {
+                    release.file = release.file.replace("darwin_arm64", "darwin_amd64");
+                }
+                release
+            }
             "terraform-provider-postgresql" => {
                 Self::on_github("cyrilgdn/terraform-provider-postgresql", package, version)
             }

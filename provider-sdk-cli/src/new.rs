@@ -98,8 +98,35 @@ pub struct ProjectFlags {
     #[arg(long, default_value = "example")]
     pub namespace: String,
 
+    /// The licence to write; OpenTofu's registry shows no docs for a provider without one
+    #[arg(long, value_name = "NAME", default_value = "MIT", ignore_case = true)]
+    license: License,
+
     #[command(flatten)]
     pub sdk: SdkFlag,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum License {
+    #[value(name = "MIT")]
+    Mit,
+    #[value(name = "Apache-2.0")]
+    Apache,
+    #[value(name = "MPL-2.0")]
+    Mozilla,
+    None,
+}
+
+impl License {
+    /// Its SPDX name and its text.
+    fn template(self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Self::Mit => Some(("MIT", include_str!("../templates/licenses/MIT"))),
+            Self::Apache => Some(("Apache-2.0", include_str!("../templates/licenses/Apache-2.0"))),
+            Self::Mozilla => Some(("MPL-2.0", include_str!("../templates/licenses/MPL-2.0"))),
+            Self::None => None,
+        }
+    }
 }
 
 /// The provider's name in `text`, which may be that of its package.
@@ -137,6 +164,7 @@ impl ProjectFlags {
         flavour: &Flavour,
     ) -> BTreeMap<String, String> {
         let dependencies: Vec<_> = flavour.crates.iter().map(|name| sdk.dependency(name)).collect();
+        let license = self.license.template();
         let values = [
             // It has placeholders of its own, so it comes first.
             ("@INTRODUCTION@", flavour.introduction.to_owned()),
@@ -146,6 +174,10 @@ impl ProjectFlags {
             ("@UPPER@", name.replace('-', "_").to_ascii_uppercase()),
             ("@SDK@", dependencies.join("\n")),
             ("@KIT@", sdk.dependency("provider-sdk-testing") + flavour.test_dependencies),
+            (
+                "@LICENSE@\n",
+                license.map(|(name, _)| format!("license = \"{name}\"\n")).unwrap_or_default(),
+            ),
             ("@INSTALL@", install_command(sdk)),
         ];
         let fill = |text: &str| {
@@ -153,6 +185,7 @@ impl ProjectFlags {
             values.iter().fold(text, |text, (key, value)| text.replace(key, value))
         };
         let templates = COMMON.iter().chain(flavour.templates);
+        let templates = templates.copied().chain(license.map(|(_, text)| ("LICENSE", text)));
         templates.map(|(path, template)| (fill(path), fill(template))).collect()
     }
 }
@@ -172,6 +205,12 @@ impl New {
         status::progress("Created", &directory);
 
         stand_apart_from_workspace(&Path::new(&directory).join("Cargo.toml"))?;
+        match self.project.license.template() {
+            Some((name, _)) => status::note(format_args!(
+                "LICENSE holds the {name} licence; `--license` chooses another, or none"
+            )),
+            None => status::note("OpenTofu's registry shows no docs until there is a LICENSE"),
+        }
         if let Sdk::Directory(root) = &sdk {
             status::note(format_args!(
                 "the project finds the SDK in {root}; GitHub's workflows need `--sdk GIT_URL`"

@@ -42,6 +42,24 @@ fn the_rest_flavour_is_formatted_and_has_no_placeholder_left() {
 }
 
 #[test]
+fn a_licence_is_written_unless_none_is_wanted() {
+    let scratch = Scratch::new();
+    for (name, flags, spdx, words) in [
+        ("a", &[][..], "MIT", "Copyright (c) the authors of terraform-provider-a\n"),
+        ("b", &["--license=apache-2.0"], "Apache-2.0", "Apache License"),
+        ("c", &["--license=MPL-2.0"], "MPL-2.0", "Mozilla Public License Version 2.0"),
+    ] {
+        new(&scratch, &[&[name], flags].concat()).exits(0).says(&format!("the {spdx} licence"));
+        assert!(scratch.read(&format!("terraform-provider-{name}/LICENSE")).contains(words));
+        let manifest = scratch.read(&format!("terraform-provider-{name}/Cargo.toml"));
+        assert!(manifest.contains(&format!("\nlicense = \"{spdx}\"\n")));
+    }
+    new(&scratch, &["d", "--license=none"]).exits(0).says("shows no docs");
+    assert!(!scratch.path("terraform-provider-d/LICENSE").exists());
+    assert!(!scratch.read("terraform-provider-d/Cargo.toml").to_lowercase().contains("license"));
+}
+
+#[test]
 fn nothing_is_overwritten() {
     let scratch = Scratch::new();
     scratch.write("terraform-provider-a/src/note.rs", "mine");

@@ -1,5 +1,6 @@
 //! The provider's package, and building it.
 
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -61,6 +62,25 @@ pub struct Project<'a> {
     flags: &'a BuildFlags,
     package: Package,
     binary: String,
+    target_directory: PathBuf,
+}
+
+/// How to build a binary, beyond what the flags say.
+#[derive(Default)]
+pub struct Build<'a> {
+    /// The profile, unless the flags name one.
+    pub profile: &'a str,
+    pub target: Option<&'a str>,
+    /// A program that takes cargo's arguments, to run in its place.
+    pub wrapper: Option<&'a str>,
+    /// For the binary alone, so that its dependencies need not be built again.
+    pub rustc_flags: Vec<OsString>,
+}
+
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<Package>,
+    target_directory: PathBuf,
 }
 
 #[derive(Deserialize)]
@@ -91,7 +111,7 @@ impl Package {
 impl BuildFlags {
     /// The provider that `--package` names, else the one here, else the workspace's only one.
     pub fn project(&self) -> Result<Project<'_>> {
-        let mut providers = self.workspace_members()?;
+        let Metadata { packages: mut providers, target_directory } = self.metadata()?;
         providers.retain(|package| package.provider_binary().is_some());
         ensure!(
             !providers.is_empty(),
@@ -115,20 +135,16 @@ impl BuildFlags {
         };
         let package = providers.swap_remove(position);
         let binary = package.provider_binary().unwrap_or_default().to_owned();
-        Ok(Project { flags: self, package, binary })
+        Ok(Project { flags: self, package, binary, target_directory })
     }
 
-    fn workspace_members(&self) -> Result<Vec<Package>> {
-        #[derive(Deserialize)]
-        struct Metadata {
-            packages: Vec<Package>,
-        }
+    fn metadata(&self) -> Result<Metadata> {
         let mut command = cargo();
         command.args(["metadata", "--no-deps", "--format-version=1"]);
         if let Some(manifest) = &self.manifest_path {
             command.arg("--manifest-path").arg(manifest);
         }
-        Ok(serde_json::from_str::<Metadata>(&output(&mut command)?)?.packages)
+        Ok(serde_json::from_str(&output(&mut command)?)?)
     }
 }
 
@@ -138,17 +154,22 @@ impl Project<'_> {
         self.package.directory()
     }
 
+    /// Where cargo writes what it builds.
+    pub fn target_directory(&self) -> &Path {
+        &self.target_directory
+    }
+
     pub fn version(&self) -> &str {
         &self.package.version
     }
 
     /// A binary for this machine, built for development unless the flags say otherwise.
     pub fn binary(&self) -> Result<PathBuf> {
-        self.build("dev", None)
+        self.build(&Build { profile: "dev", ..Build::default() })
     }
 
     /// Builds the binary, and returns where it is.
-    pub fn build(&self, default_profile: &str, target: Option<&str>) -> Result<PathBuf> {
+    pub fn build(&self, build: &Build<'_>) -> Result<PathBuf> {
         let flags = self.flags;
         if let Some(prebuilt) = &flags.prebuilt {
             return Ok(std::path::absolute(prebuilt)?);
@@ -160,17 +181,21 @@ impl Project<'_> {
             ("--locked", flags.locked),
             ("--offline", flags.offline),
         ];
-        let mut command = cargo();
+        let mut command = build.wrapper.map_or_else(cargo, |wrapper| like_cargo(wrapper.as_ref()));
+        let subcommand = if build.rustc_flags.is_empty() { "build" } else { "rustc" };
         command
-            .args(["build", "--message-format=json-render-diagnostics"])
-            .args(["--bin", &self.binary, "--profile", profile.unwrap_or(default_profile)])
+            .args([subcommand, "--message-format=json-render-diagnostics"])
+            .args(["--bin", &self.binary, "--profile", profile.unwrap_or(build.profile)])
             .arg("--manifest-path")
             .arg(&self.package.manifest_path)
             .args(["--package", &self.package.name])
-            .args(target.map(|target| format!("--target={target}")))
+            .args(build.target.map(|target| format!("--target={target}")))
             .args(flags.features.iter().map(|features| format!("--features={features}")))
             .args(switches.iter().filter(|(_, is_on)| *is_on).map(|(switch, _)| switch))
             .args(status::cargo_flags());
+        if !build.rustc_flags.is_empty() {
+            command.arg("--").args(&build.rustc_flags);
+        }
 
         #[derive(Deserialize)]
         struct Artifact {
@@ -184,7 +209,11 @@ impl Project<'_> {
 }
 
 pub fn cargo() -> Command {
-    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    like_cargo(&std::env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+fn like_cargo(program: &OsStr) -> Command {
+    let mut cargo = Command::new(program);
     // `cargo run` sets these for this tool, and a build script that watches them would run again.
     for (name, _) in std::env::vars_os() {
         if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|p| name.to_string_lossy().starts_with(p)) {

@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, System, ZipWriter};
 
+use super::platform::Platform;
 use super::signature;
 use crate::project::PREFIX;
 
@@ -19,6 +20,13 @@ pub struct Release {
     directory: PathBuf,
     name: String,
     version: String,
+}
+
+/// A file in a platform's zip.
+pub struct Entry {
+    pub name: String,
+    pub source: PathBuf,
+    pub is_program: bool,
 }
 
 impl Release {
@@ -40,18 +48,25 @@ impl Release {
         }
     }
 
-    /// The same binary gives the same bytes, whenever and wherever it is packed.
-    pub fn write_zip(&self, platform: &str, binary: &Path) -> Result<PathBuf> {
-        let extension = if platform.starts_with("windows") { ".exe" } else { "" };
-        let options = SimpleFileOptions::default()
-            .last_modified_time(DateTime::default())
-            .system(System::Unix)
-            .unix_permissions(0o755);
+    /// The provider's binary, under the name that Terraform looks for in a zip.
+    pub fn provider_entry(&self, platform: &Platform, binary: &Path) -> Entry {
+        let name = format!("{PREFIX}{}_v{}{}", self.name, self.version, platform.exe_suffix());
+        Entry { name, source: binary.into(), is_program: true }
+    }
+
+    /// The same entries give the same bytes, whenever and wherever they are packed.
+    pub fn write_zip(&self, platform: &Platform, entries: &[Entry]) -> Result<PathBuf> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        zip.start_file(format!("{PREFIX}{}_v{}{extension}", self.name, self.version), options)?;
-        File::open(binary)
-            .and_then(|mut binary| io::copy(&mut binary, &mut zip))
-            .with_context(|| format!("cannot pack `{}`", binary.display()))?;
+        for entry in entries {
+            let options = SimpleFileOptions::default()
+                .last_modified_time(DateTime::default())
+                .system(System::Unix)
+                .unix_permissions(if entry.is_program { 0o755 } else { 0o644 });
+            zip.start_file(&entry.name, options)?;
+            File::open(&entry.source)
+                .and_then(|mut source| io::copy(&mut source, &mut zip))
+                .with_context(|| format!("cannot pack `{}`", entry.source.display()))?;
+        }
         self.write(&format!("{platform}.zip"), &zip.finish()?.into_inner())
     }
 
@@ -113,7 +128,9 @@ mod tests {
         let binary = directory.path().join("built");
         fs::write(&binary, "MZ").unwrap();
         let release = Release::new(directory.path(), "a", "1.0.0-rc.1");
-        let path = release.write_zip("windows_amd64", &binary).unwrap();
+        let windows = Platform::named("windows_amd64").unwrap();
+        let path =
+            release.write_zip(&windows, &[release.provider_entry(&windows, &binary)]).unwrap();
         assert!(path.ends_with("terraform-provider-a_1.0.0-rc.1_windows_amd64.zip"));
         let mut zip = zip::ZipArchive::new(File::open(path).unwrap()).unwrap();
         let entry = zip.by_name("terraform-provider-a_v1.0.0-rc.1.exe").unwrap();

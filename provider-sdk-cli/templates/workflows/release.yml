@@ -9,44 +9,30 @@ permissions:
 
 jobs:
   build:
-    strategy:
-      matrix:
-        include:
-          # Linux and Windows binaries are static, so they run wherever Terraform does.
-          - { os: ubuntu-24.04, targets: x86_64-unknown-linux-musl }
-          - { os: ubuntu-24.04-arm, targets: aarch64-unknown-linux-musl }
-          - { os: macos-latest, targets: aarch64-apple-darwin x86_64-apple-darwin }
-          - { os: windows-latest, targets: x86_64-pc-windows-msvc }
-    runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
-    env:
-      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
-      CC_aarch64_unknown_linux_musl: musl-gcc
-      CC_x86_64_unknown_linux_musl: musl-gcc
+    runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
-      - run: rustup update stable --no-self-update
-      - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install --yes musl-tools
+      - name: Install Rust's targets and cargo-zigbuild
+        run: |
+          rustup update stable --no-self-update
+          rustup target add x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-gnu \
+            x86_64-unknown-linux-musl aarch64-unknown-linux-musl arm-unknown-linux-musleabihf
+          python3 -m venv "$RUNNER_TEMP/zig"
+          "$RUNNER_TEMP/zig/bin/pip" install 'cargo-zigbuild==0.24.*' 'ziglang==0.15.*'
+          echo "$RUNNER_TEMP/zig/bin" >> "$GITHUB_PATH"
       - name: Install cargo provider
         run: |
           @INSTALL@
-      - name: Package
-        env:
-          TARGETS: ${{ matrix.targets }}
-        run: |
-          read -ra targets <<< "$TARGETS"
-          rustup target add "${targets[@]}"
-          cargo provider package --locked --out dist "${targets[@]/#/--target=}"
+      # For a further platform, add its target above and a flag such as `--platform freebsd_amd64`.
+      - run: cargo provider package --locked --all-platforms --out dist
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.os }}
+          name: dist
           path: |
             dist/*.zip
             dist/*_manifest.json
 
+  # A job of its own, so that no build script runs beside the signing key.
   publish:
     needs: build
     runs-on: ubuntu-latest
@@ -60,11 +46,12 @@ jobs:
           @INSTALL@
       - uses: actions/download-artifact@v5
         with:
+          name: dist
           path: artifacts
       - name: Gather the builds, which must have the tag's version
         run: |
           mkdir dist
-          for file in artifacts/*/*_"${GITHUB_REF_NAME#v}"_*; do cp "$file" dist; done
+          for file in artifacts/*_"${GITHUB_REF_NAME#v}"_*; do cp "$file" dist; done
       - name: Sign
         env:
           GPG_PRIVATE_KEY: ${{ secrets.GPG_PRIVATE_KEY }}

@@ -7,6 +7,8 @@ mod exercise;
 mod journey;
 mod new;
 mod openapi;
+#[cfg(target_os = "linux")]
+mod package;
 mod port;
 mod probe;
 mod released;

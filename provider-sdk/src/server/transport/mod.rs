@@ -10,6 +10,8 @@ mod listener;
 mod relay;
 mod server_thread;
 mod signals;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod static_glibc;
 mod stdio;
 #[cfg(test)]
 mod tests;

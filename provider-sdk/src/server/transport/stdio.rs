@@ -24,7 +24,7 @@ fn write_line(mut pipe: impl io::Write, line: &str) -> io::Result<()> {
 mod unix {
     use std::fs::File;
     use std::sync::LazyLock;
-    use std::{env, io};
+    use std::{env, fs, io};
 
     use rustix::io::fcntl_dupfd_cloexec;
     use rustix::stdio::{dup2_stderr, dup2_stdout, stderr, stdout};
@@ -65,8 +65,19 @@ mod unix {
 
     extern "C" fn set_aside() {
         // Terraform passes no arguments. A program that a provider runs inherits the cookie too.
-        if has_cookie() && env::args_os().len() <= 1 {
+        if has_cookie() && argument_count() == Some(1) {
             LazyLock::force(&PIPE);
+        }
+    }
+
+    /// With the program's name. If that is not known, the pipes are set aside at the handshake.
+    fn argument_count() -> Option<usize> {
+        match env::args_os().len() {
+            // With musl, Rust learns the arguments only in `main`. Each ends in a zero here.
+            0 => {
+                Some(fs::read("/proc/self/cmdline").ok()?.iter().filter(|byte| **byte == 0).count())
+            }
+            count => Some(count),
         }
     }
 

@@ -278,6 +278,13 @@ impl Driver {
 fn replace_file(path: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
     let new = path.with_file_name(format!(".new-{}", fastrand::u64(..)));
     make(&new)?;
+    // Windows lets a program that is running be renamed, but not replaced or removed.
+    if cfg!(windows) && path.exists() {
+        if fs::rename(&new, path).is_ok() {
+            return Ok(());
+        }
+        fs::rename(path, path.with_file_name(format!(".old-{}", fastrand::u64(..))))?;
+    }
     fs::rename(new, path)
 }
 

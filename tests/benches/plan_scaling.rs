@@ -18,7 +18,6 @@ use provider_sdk_proto::tfplugin6::{
     plan_resource_change, read_resource, validate_resource_config,
 };
 use provider_sdk_tests::wire::{pack, unpack};
-use rustix::time::{ClockId, clock_gettime};
 
 const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 const MOST_GROWTH: f64 = 15.0;
@@ -270,8 +269,14 @@ impl Case {
     }
 }
 
+#[cfg(unix)]
 fn cpu_time() -> Duration {
-    clock_gettime(ClockId::ProcessCPUTime).try_into().unwrap()
+    rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime).try_into().unwrap()
+}
+
+#[cfg(not(unix))]
+fn cpu_time() -> Duration {
+    panic!("this benchmark reads Unix's clock of CPU time")
 }
 
 struct Cost {

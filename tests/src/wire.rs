@@ -37,7 +37,11 @@ impl Client {
         let reattach: serde_json::Value = serde_json::from_str(&server.reattach()).unwrap();
         let socket = reattach["Addr"]["String"].as_str().unwrap();
         let protocol = reattach["ProtocolVersion"].to_string().parse().unwrap();
-        Self::over(tokio::net::UnixStream::connect(socket).await.unwrap(), protocol).await
+        #[cfg(unix)]
+        let stream = tokio::net::UnixStream::connect(socket).await;
+        #[cfg(windows)]
+        let stream = tokio::net::TcpStream::connect(socket).await;
+        Self::over(stream.unwrap(), protocol).await
     }
 
     /// Speaks `protocol` over any stream.

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use provider_sdk::prelude::*;
 use sha2::{Digest, Sha256};
@@ -42,7 +42,7 @@ impl Lifecycle for File {
             file => file.context(place.display())?,
         };
         req.checkpoint.save_known();
-        write(&file, req.input)
+        write(&file, &place, req.input)
     }
 
     async fn read(root: &PathBuf, req: Read<Self>) -> Result<Option<Self>> {
@@ -54,14 +54,16 @@ impl Lifecycle for File {
         };
         // A file that is no longer text is drift to repair, not a reason to fail.
         let content = String::from_utf8_lossy(&bytes).into_owned();
-        Ok(Some(Self { path, content, mode: Mode::of(&place)?, sha256: sha256(&bytes) }))
+        let stored_mode = req.stored.get(Self::MODE)?.known();
+        let mode = Mode::of(&fs::metadata(&place)?.permissions(), stored_mode);
+        Ok(Some(Self { path, content, mode, sha256: sha256(&bytes) }))
     }
 
     async fn update(root: &PathBuf, req: Update<Self>) -> Result<Self> {
         let place = root.join(&req.input.path);
         // The old mode may not allow writing.
-        Mode::PRIVATE.apply(&fs::File::open(&place).context(place.display())?)?;
-        write(&fs::File::create(&place).context(place.display())?, req.input)
+        Mode::PRIVATE.apply(&place).context(place.display())?;
+        write(&fs::File::create(&place).context(place.display())?, &place, req.input)
     }
 
     async fn delete(root: &PathBuf, req: Delete<Self>) -> Result<()> {
@@ -72,8 +74,8 @@ impl Lifecycle for File {
     }
 }
 
-fn write(mut file: &fs::File, input: FileInput) -> Result<File> {
-    input.mode.apply(file).context(&input.path)?;
+fn write(mut file: &fs::File, place: &Path, input: FileInput) -> Result<File> {
+    input.mode.apply(place).context(&input.path)?;
     file.write_all(input.content.as_bytes()).context(&input.path)?;
     let sha256 = sha256(input.content.as_bytes());
     Ok(input.with(FileComputed { sha256 }))

@@ -1,5 +1,7 @@
-//! Unix permission bits.
+//! Unix permission bits. Windows knows only whether a file may be written.
 
+use std::fs::Permissions;
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::str::FromStr;
@@ -14,12 +16,30 @@ pub struct Mode(u32);
 impl Mode {
     pub const PRIVATE: Self = Self(0o600);
 
-    pub fn of(path: &Path) -> io::Result<Self> {
-        Ok(Self(fs::metadata(path)?.permissions().mode() & 0o777))
+    pub fn apply(&self, path: &Path) -> io::Result<()> {
+        let mut permissions = fs::metadata(path)?.permissions();
+        #[cfg(unix)]
+        permissions.set_mode(self.0);
+        #[cfg(windows)]
+        permissions.set_readonly(self.is_read_only());
+        fs::set_permissions(path, permissions)
     }
 
-    pub fn apply(&self, file: &fs::File) -> io::Result<()> {
-        file.set_permissions(fs::Permissions::from_mode(self.0))
+    #[cfg(unix)]
+    pub fn of(permissions: &Permissions, _stored: Option<Self>) -> Self {
+        Self(permissions.mode() & 0o777)
+    }
+
+    /// The stored mode stands while the file agrees with it, or else every plan would show a change.
+    #[cfg(windows)]
+    pub fn of(permissions: &Permissions, stored: Option<Self>) -> Self {
+        let agreeing = stored.filter(|stored| stored.is_read_only() == permissions.readonly());
+        agreeing.unwrap_or(Self(if permissions.readonly() { 0o444 } else { 0o644 }))
+    }
+
+    #[cfg(windows)]
+    fn is_read_only(&self) -> bool {
+        self.0 & 0o222 == 0
     }
 }
 

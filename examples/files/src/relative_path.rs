@@ -1,7 +1,7 @@
 //! Paths that name a place below the provider's root.
 
 use std::fmt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::str::FromStr;
 
 use provider_sdk::CustomType;
@@ -26,7 +26,8 @@ impl FromStr for RelativePath {
 
 impl fmt::Display for RelativePath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.display().fmt(f)
+        // With `/` on every system, so that a team can share its state.
+        self.0.to_string_lossy().replace(MAIN_SEPARATOR, "/").fmt(f)
     }
 }
 

@@ -12,7 +12,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use provider_sdk_testing::{Cli, Driver};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts as signals;
 
 use self::setup::{Setup, TerraformFlags, split_chdir};
 use crate::project::BuildFlags;
@@ -36,6 +36,11 @@ const NEED_NO_INIT: &[&str] = &["init", "fmt", "version", "login", "logout", "me
 
 /// Where, below `.terraform`, the CLI configuration and the links to the binary are kept.
 const SUPPORT_DIRECTORY: &str = "cargo-provider";
+
+#[cfg(unix)]
+const INTERRUPTS: [i32; 2] = [signals::SIGINT, signals::SIGTERM];
+#[cfg(windows)]
+const INTERRUPTS: [i32; 2] = [signals::SIGINT, signals::SIGBREAK];
 
 impl Run {
     pub fn execute(self) -> Result<ExitCode> {
@@ -92,8 +97,10 @@ fn hand_over(mut terraform: Command) -> io::Result<ExitCode> {
 
 #[cfg(not(unix))]
 fn hand_over(mut terraform: Command) -> io::Result<ExitCode> {
-    // Ctrl-C reaches Terraform too, which needs its providers while it saves the state.
-    signal_hook::flag::register(SIGINT, Arc::default())?;
+    // Ctrl-C and Ctrl-Break reach Terraform too, which needs its providers while it saves the state.
+    for signal in INTERRUPTS {
+        signal_hook::flag::register(signal, Arc::default())?;
+    }
     let code = terraform.status()?.code();
     Ok(code.and_then(|code| u8::try_from(code).ok()).unwrap_or(1).into())
 }
@@ -107,7 +114,7 @@ fn is_initialized(directory: &Path) -> bool {
 /// So a signal takes effect only once that file is restored.
 fn initialize(driver: &Driver, directory: &Path) -> Result<()> {
     let is_interrupted = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
+    for signal in INTERRUPTS {
         signal_hook::flag::register(signal, Arc::clone(&is_interrupted))?;
     }
     let path = directory.join(".terraform.lock.hcl");

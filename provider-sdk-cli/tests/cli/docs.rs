@@ -288,3 +288,13 @@ fn in_a_workspace_the_provider_is_named_or_the_one_here() {
     assert_eq!(Outcome::of(&mut tool(&workspace.path("b/src"), &args)).exits(0).text, "");
     assert!(workspace.path("b/docs/index.md").exists());
 }
+
+#[test]
+fn line_ends_of_windows_make_no_page_stale() {
+    let project = project();
+    project.run(&["docs"]).exits(0);
+    let page = "docs/resources/item.md";
+    project.write(page, project.read(page).replace('\n', "\r\n"));
+    project.write("now.json", project.read("now.json").replace("\\n", "\\r\\n"));
+    project.run(&["docs", "--check"]).exits(0);
+}

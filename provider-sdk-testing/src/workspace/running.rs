@@ -115,6 +115,13 @@ impl Running {
         }
     }
 
+    fn wait_for_exit(&mut self) {
+        let start = Instant::now();
+        while !self.has_exited() && start.elapsed() < PATIENCE / 4 {
+            thread::sleep(POLL);
+        }
+    }
+
     fn has_exited(&mut self) -> bool {
         !matches!(self.child.try_wait(), Ok(None))
     }
@@ -132,11 +139,14 @@ impl Drop for Running {
         #[cfg(unix)]
         {
             self.interrupt();
-            let start = Instant::now();
-            while !self.has_exited() && start.elapsed() < PATIENCE / 4 {
-                thread::sleep(POLL);
-            }
+            self.wait_for_exit();
             self.signal(rustix::process::Signal::KILL);
+        }
+        // Windows cannot interrupt the CLI alone, and an apply that hangs must not hang the test.
+        #[cfg(windows)]
+        {
+            self.wait_for_exit();
+            let _ = self.child.kill();
         }
         let _ = self.child.wait();
     }

@@ -16,7 +16,7 @@ use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, ServerName, UnixTime
 use rustls::{ClientConfig, DigitallySignedStruct, Error, SignatureScheme};
 use tempfile::TempDir;
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::net::{TcpStream, UnixStream};
+use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 
 const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
@@ -67,8 +67,9 @@ impl Process {
 
     pub async fn connect(&self) -> Client {
         let address = &self.handshake[3];
+        #[cfg(unix)]
         if self.handshake[2] == "unix" {
-            return self.secure(UnixStream::connect(address).await.unwrap()).await;
+            return self.secure(tokio::net::UnixStream::connect(address).await.unwrap()).await;
         }
         let stream = TcpStream::connect(address).await.unwrap();
         stream.set_nodelay(true).unwrap();

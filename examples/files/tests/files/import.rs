@@ -6,7 +6,9 @@ use crate::{file, workspace};
 #[test]
 fn a_file_keeps_the_whole_contract() {
     for mut tf in Cli::both().map(workspace) {
-        tf.config(file("a.txt", "one", r#"mode = "0600""#)).apply();
+        // Windows keeps only whether a file may be written.
+        let mode = if cfg!(windows) { r#"mode = "0444""# } else { r#"mode = "0600""# };
+        tf.config(file("a.txt", "one", mode)).apply();
         tf.check_import("files_file.a", Import::command("a.txt"));
         tf.check_contract("files_file.a", "a.txt");
     }

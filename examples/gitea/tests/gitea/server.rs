@@ -164,10 +164,12 @@ fn command(dir: &Path, arguments: &str) -> Command {
     let mut command = Command::new(programs.join("gitea"));
     command.arg("--config").arg(dir.join("app.ini")).args(arguments.split(' ')).current_dir(dir);
     command.env_clear().env("HOME", dir).env("PATH", std::env::join_paths(path).unwrap());
+    // Without this variable, a program on Windows can open no socket.
+    command.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
     command
 }
 
-/// Gitea, and the Git that it calls.
+/// Gitea. conda-forge's comes with the Git that it calls; the makers' needs one on `PATH`.
 fn programs() -> PathBuf {
     let prefix = Installer::new().conda_package("gitea", "1.25.5");
     prefix.unwrap_or_else(|error| panic!("These tests need a Gitea server. {error}")).join("bin")

@@ -1,9 +1,10 @@
 //! A throw-away PostgreSQL server on loopback.
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::net::TcpListener;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
-use std::os::unix::process::CommandExt;
+#[cfg(unix)]
+use std::os::unix::{fs::MetadataExt, fs::PermissionsExt, fs::chown, process::CommandExt};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -14,22 +15,28 @@ use tempfile::TempDir;
 pub const ADMIN_PASSWORD: &str = "the admin's \"secret\"";
 
 /// PostgreSQL refuses to run as root.
+#[cfg(unix)]
 const NOBODY: u32 = 65534;
 
 pub struct Server {
     dir: TempDir,
     programs: PathBuf,
     port: u16,
+    #[cfg_attr(windows, allow(dead_code))]
     is_root: bool,
 }
 
 impl Server {
     pub fn start(offers_tls: bool) -> Self {
         let dir = tempfile::tempdir().unwrap();
+        #[cfg(unix)]
         let is_root = fs::metadata(dir.path()).unwrap().uid() == 0;
+        #[cfg(windows)]
+        let is_root = false;
         let programs = installed().unwrap_or_else(|| from_conda_forge(dir.path(), is_root));
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let server = Self { dir, programs, port, is_root };
+        #[cfg(unix)]
         server.own(server.dir.path());
         server.write("password", ADMIN_PASSWORD);
         server.run(
@@ -80,6 +87,7 @@ impl Server {
         let mut psql = Command::new(self.programs.join("psql"));
         psql.args(["-XAtqw", "-v", "ON_ERROR_STOP=1"])
             .env_clear()
+            .envs(system_root())
             .envs(self.variables(user, password));
         psql
     }
@@ -112,7 +120,8 @@ impl Server {
 
     fn command(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(self.programs.join(program));
-        command.args(arguments.split(' ')).current_dir(&self.dir).env_clear();
+        command.args(arguments.split(' ')).current_dir(&self.dir).env_clear().envs(system_root());
+        #[cfg(unix)]
         if self.is_root {
             command.uid(NOBODY).gid(NOBODY);
         }
@@ -132,10 +141,14 @@ impl Server {
     fn write(&self, name: &str, text: &str) {
         let path = self.dir.path().join(name);
         fs::write(&path, text).unwrap();
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
-        self.own(&path);
+        #[cfg(unix)]
+        {
+            fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+            self.own(&path);
+        }
     }
 
+    #[cfg(unix)]
     fn own(&self, path: &Path) {
         if self.is_root {
             chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
@@ -147,6 +160,11 @@ impl Drop for Server {
     fn drop(&mut self) {
         let _ = self.command("pg_ctl", "stop -D data -w -m immediate").output();
     }
+}
+
+/// Without this variable, a program on Windows can open no socket.
+fn system_root() -> Option<(&'static str, std::ffi::OsString)> {
+    Some(("SYSTEMROOT", std::env::var_os("SYSTEMROOT")?))
 }
 
 fn pem(label: &str, der: &[u8]) -> String {
@@ -161,7 +179,9 @@ fn installed() -> Option<PathBuf> {
     let mut places =
         std::env::split_paths(&path).chain(debian.map(|version| version.path().join("bin")));
     places.find(|place| {
-        ["initdb", "pg_ctl", "psql"].iter().all(|program| place.join(program).is_file())
+        ["initdb", "pg_ctl", "psql"]
+            .iter()
+            .all(|program| place.join(format!("{program}{EXE_SUFFIX}")).is_file())
     })
 }
 

@@ -75,10 +75,6 @@ fn render(description: &Description, root: &Path) -> Result<BTreeMap<String, Str
     for (path, text) in templates.guides(&description.name, &pages)? {
         pages.insert(path, text);
     }
-    // A description that `include_str!` took from a checkout on Windows ends its lines so.
-    for text in pages.values_mut() {
-        *text = text.replace("\r\n", "\n");
-    }
     for (path, _) in pages.iter().filter(|(_, text)| text.len() > MAX_PAGE_BYTES) {
         status::warning(format_args!("the registry cuts `{path}` short, at 500 KB"));
     }

@@ -148,11 +148,13 @@ impl Page {
     }
 
     fn about(self, description: &str, deprecation: Option<&str>) -> Self {
-        let first = description.split("\n\n").next().unwrap_or_default();
+        // `lines` also takes the CRLF that `include_str!` finds in a checkout on Windows.
+        let first_lines = description.lines().take_while(|line| !line.is_empty());
+        let first = first_lines.collect::<Vec<_>>().join("\n");
         let warning = deprecation.map(|message| prose(&format!("~> **Deprecated.** {message}")));
         Self {
             summary: Links::of(description)
-                .strip(first)
+                .strip(&first)
                 .split_whitespace()
                 .collect::<Vec<_>>()
                 .join(" "),

@@ -1,5 +1,5 @@
 //! `cargo provider package` on Linux, with a provider that only describes itself and so builds in
-//! a moment. `.ci/platforms` builds real ones for other platforms.
+//! a moment.
 
 use std::fs::{self, File};
 use std::os::unix::fs::{PermissionsExt, symlink};

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::connection::Connection;
 use super::output::{Listener, Output, Transcript};
@@ -70,10 +70,15 @@ impl Launcher {
             Process::spawn(command, Transcript::new(listener)).await.map_err(not_started)?;
 
         let connect = async {
+            // Its first line may still be on its way when it has exited.
+            let gone = async {
+                process.exit().await;
+                sleep(TIME_TO_EXPLAIN).await;
+            };
             let handshake = tokio::select! {
                 biased;
                 Ok(handshake) = first_line => handshake?,
-                _ = process.exit() => return Err("ended before it was ready".to_owned()),
+                () = gone => return Err("ended before it was ready".to_owned()),
             };
             let protocol = handshake.protocol;
             let connection = Connection::open(handshake, certificate, key).await;

@@ -81,8 +81,7 @@ impl LastWords {
         if is_routine {
             return;
         }
-        let starts_report = line.starts_with("panic: ") || line.starts_with("fatal error: ");
-        if starts_report && !self.is_crashing {
+        if !self.is_crashing && starts_crash_report(line) {
             self.is_crashing = true;
             self.lines.clear();
         }
@@ -94,6 +93,13 @@ impl LastWords {
         }
         self.lines.push_back(readable(line));
     }
+}
+
+/// Go starts one with `panic: `, `fatal error: ` or a signal, as in `SIGSEGV: segmentation violation`.
+fn starts_crash_report(line: &str) -> bool {
+    let Some((cause, _)) = line.split_once(": ") else { return false };
+    let is_signal = cause.starts_with("SIG") && cause.chars().all(|c| c.is_ascii_uppercase());
+    is_signal || matches!(cause, "panic" | "fatal error")
 }
 
 /// Searching is much cheaper than parsing, and a Go provider writes dozens of records a call.

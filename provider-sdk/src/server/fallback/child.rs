@@ -77,7 +77,7 @@ impl Child {
     pub(super) async fn start(&self, protocol: Protocol) -> Result<&Plugin, Error> {
         let launch = async || {
             let mut command = self.fallback.command().map_err(not_started)?;
-            output::ask_for_errors(&mut command);
+            output::ask_for_log(&mut command);
             let mut launcher = Launcher::new(command)
                 .timeout(self.fallback.start_timeout)
                 .on_output(output::listener());

@@ -12,11 +12,13 @@ use crate::server::{log, transport};
 /// Outside `provider_sdk`, so that these records count as the provider's own.
 const TARGET: &str = "fallback";
 
-/// A child that is built with this SDK is silent while Terraform keeps no log, and so would leave
-/// no last words.
-pub(super) fn ask_for_errors(command: &mut Command) {
+/// While Terraform keeps no log, a child in Rust would write nothing and one in Go everything. What
+/// is needed is its errors, as last words, and more only where a test keeps a log of its own.
+pub(super) fn ask_for_log(command: &mut Command) {
     if log::terraform_level() == LevelFilter::OFF {
-        command.env("TF_LOG_PROVIDER", "ERROR");
+        let is_logging = tracing::enabled!(target: TARGET, tracing::Level::DEBUG);
+        let level = if is_logging { "DEBUG" } else { "ERROR" };
+        command.env("TF_LOG_PROVIDER", level).env("TF_LOG_SDK", level);
     }
 }
 

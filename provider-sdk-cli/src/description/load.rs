@@ -3,17 +3,20 @@
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use provider_sdk_testing::{Driver, Installer, Product, Schemas};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::Description;
+use super::{Description, PACKAGE_VARIABLE};
 use crate::{status, text};
 
 const FORMAT_VERSION: u64 = 1;
+
+/// Has a provider start its fallback, and describe the types of both.
+const DESCRIBE_PAIR: &str = "--describe-pair";
 
 impl Description {
     /// What a binary built with the SDK says.
@@ -28,14 +31,27 @@ impl Description {
         Ok((description, json))
     }
 
+    /// The same with the types of its fallback, which may be kept in `package`.
+    pub fn whole(path: &Path, package: &Path) -> Result<(Self, String)> {
+        let (description, json) = Self::current(path)?;
+        if description.fallback.is_none() || !is_program(path)? {
+            return Ok((description, json));
+        }
+        let json = answer_of(with_flag(path, DESCRIBE_PAIR)?.env(PACKAGE_VARIABLE, package))?;
+        Ok((Self::parse(&json)?, json))
+    }
+
     /// An earlier release of the provider `name`, whatever it was written with: its snapshot, its
     /// binary or the output of `terraform providers schema -json`.
     pub fn earlier(path: &Path, name: &str) -> Result<Self> {
         let json = if is_program(path)? {
-            let answer = describe(path)?;
-            match answer.status.success() && answer.stdout.starts_with(b"{") {
-                true => String::from_utf8(answer.stdout)?,
-                false => ask_terraform(path, name)?,
+            match ask(path).ok().filter(|json| json.starts_with('{')) {
+                Some(json) if Self::parse(&json).is_ok_and(|own| own.fallback.is_some()) => {
+                    // Its fallback is the one beside it, and never the package's of today.
+                    answer_of(with_flag(path, DESCRIBE_PAIR)?.env_remove(PACKAGE_VARIABLE))?
+                }
+                Some(json) => json,
+                None => ask_terraform(path, name)?,
             }
         } else {
             text::read(path)?
@@ -63,7 +79,14 @@ impl Description {
         let (address, schema) = providers
             .find(|(address, _)| address.rsplit('/').next() == Some(name))
             .with_context(|| format!("it holds no provider called `{name}`"))?;
-        Ok(Self { name: name.into(), address, protocols: Vec::new(), schema, behavior: None })
+        Ok(Self {
+            name: name.into(),
+            address,
+            protocols: Vec::new(),
+            schema,
+            behavior: None,
+            fallback: None,
+        })
     }
 }
 
@@ -91,20 +114,26 @@ fn is_program(path: &Path) -> Result<bool> {
     Ok(MAGIC.iter().any(|magic| start.starts_with(magic)))
 }
 
-fn describe(binary: &Path) -> Result<Output> {
+fn with_flag(binary: &Path, flag: &str) -> Result<Command> {
     // A bare name would be looked up in PATH.
     let mut command = Command::new(std::path::absolute(binary)?);
     // With the cookie, a provider that ignores the flag would serve for ever.
-    command.arg("--describe").env_remove("TF_PLUGIN_MAGIC_COOKIE").stdin(Stdio::null());
-    command.output().with_context(|| format!("cannot run `{}`", binary.display()))
+    command.arg(flag).env_remove("TF_PLUGIN_MAGIC_COOKIE").stdin(Stdio::null());
+    Ok(command)
 }
 
 fn ask(binary: &Path) -> Result<String> {
-    let answer = describe(binary)?;
+    answer_of(&mut with_flag(binary, "--describe")?)
+}
+
+fn answer_of(command: &mut Command) -> Result<String> {
+    let binary = Path::new(command.get_program()).to_owned();
+    let answer = command.output().with_context(|| format!("cannot run `{}`", binary.display()))?;
     ensure!(
         answer.status.success(),
-        "`{} --describe` failed:\n{}",
-        status::relative(binary),
+        "`{} {}` failed:\n{}",
+        status::relative(&binary),
+        command.get_args().next().unwrap_or_default().display(),
         String::from_utf8_lossy(&answer.stderr).trim()
     );
     Ok(String::from_utf8(answer.stdout)?)

@@ -1,5 +1,6 @@
 //! What a provider says about itself: the output of `--describe`, which is also a snapshot.
 
+mod fallback;
 mod field;
 mod load;
 
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 use provider_sdk_testing::json::{ProviderSchema, Schema};
 use serde::Deserialize;
 
+pub use self::fallback::{Fallback, PACKAGE_VARIABLE};
 pub use self::field::{Field, Fields, Form, Layer};
 
 #[derive(Deserialize)]
@@ -18,6 +20,7 @@ pub struct Description {
     pub schema: ProviderSchema,
     /// Absent if the schema came from Terraform, which knows none of it.
     pub behavior: Option<Behavior>,
+    pub fallback: Option<Fallback>,
 }
 
 #[derive(Default, Deserialize)]

@@ -61,7 +61,7 @@ impl Diff {
             !self.save || path.extension().is_some_and(|extension| extension == "json"),
             "`--save` would write over `{shown}`: name a file that ends in .json"
         );
-        let (current, json) = Description::current(&project.binary()?)?;
+        let (current, json) = Description::whole(&project.binary()?, project.directory())?;
         if self.save {
             std::fs::write(&path, json).with_context(|| format!("cannot write `{shown}`"))?;
             status::progress("Saved", shown);

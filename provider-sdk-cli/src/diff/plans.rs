@@ -37,6 +37,7 @@ pub fn compare(original: &Path, current: &Path) -> Result<Report> {
         protocols: Vec::new(),
         schema,
         behavior: None,
+        fallback: None,
     };
     let mut report = provider::compare(&old, &new);
     for ((name, before), after) in before.iter().zip(after.values()) {

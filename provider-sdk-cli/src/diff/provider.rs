@@ -7,7 +7,7 @@ use super::report::Report;
 use crate::description::{Concept, Description, Field, TypeBehavior};
 
 pub fn compare(old: &Description, new: &Description) -> Report {
-    let mut releases = Releases { old, new, report: Report::default() };
+    let mut releases = Releases { old, new, report: Report::default(), is_forwarded: false };
     releases.provider();
     for concept in Concept::ALL {
         old.schemas(concept).keys().for_each(|name| releases.block_type(concept, name));
@@ -22,6 +22,8 @@ struct Releases<'a> {
     old: &'a Description,
     new: &'a Description,
     report: Report,
+    /// Whether a fallback serves the type at hand in either release, and so tells only its schema.
+    is_forwarded: bool,
 }
 
 /// One of the two things that a resource stores under a version.
@@ -31,12 +33,12 @@ struct Versioned<'a> {
     /// The method of `Lifecycle` that holds the steps.
     method: &'a str,
     versions: [u64; 2],
-    upgrades_from: [&'a [u64]; 2],
+    upgrades_from: Option<[&'a [u64]; 2]>,
 }
 
 impl Releases<'_> {
     fn fields<'a>(&'a mut self, owner: &'a str, stored: Stored) -> Comparison<'a> {
-        let knows_behavior = self.old.behavior.is_some();
+        let knows_behavior = self.old.behavior.is_some() && !self.is_forwarded;
         Comparison { report: &mut self.report, owner, stored, knows_behavior }
     }
 
@@ -50,6 +52,7 @@ impl Releases<'_> {
         for protocol in self.old.protocols.iter().filter(|p| !self.new.protocols.contains(p)) {
             self.report.warn(owner, format_args!("no longer works over protocol {protocol}"));
         }
+        self.is_forwarded = old.fallback.is_some() || new.fallback.is_some();
         self.fields(owner, Stored::Nothing).all(&before, &after);
     }
 
@@ -59,14 +62,21 @@ impl Releases<'_> {
         let Some(new) = self.new.schemas(concept).get(name) else {
             return self.report.removed(&owner);
         };
-        let [before, after] = [self.old, self.new].map(|all| all.type_behavior(concept, name));
+        self.is_forwarded = self.old.forwards(concept, name) || self.new.forwards(concept, name);
+        let [mut before, after] = [self.old, self.new].map(|all| all.type_behavior(concept, name));
+        if self.is_forwarded {
+            before = TypeBehavior::default();
+        }
+        // A fallback does not tell which versions it upgrades from.
+        let knows_upgrades = !self.new.forwards(concept, name);
         let mut stored = Stored::Nothing;
         if concept == Concept::Resource {
             let state = Versioned {
                 word: "version",
                 method: "upgrades",
                 versions: [old.version, new.version],
-                upgrades_from: [&before.upgrades_from, &after.upgrades_from],
+                upgrades_from: knows_upgrades
+                    .then_some([&before.upgrades_from, &after.upgrades_from]),
             };
             stored = self.versions(&owner, &state);
             if let Some(identity) = self.old.schema.resource_identity_schemas.get(name) {
@@ -85,13 +95,17 @@ impl Releases<'_> {
             self.report.breaks(subject, change, format_args!("set `#[tf({word} = {old})]`"));
             return Stored::Upgraded;
         }
-        let in_use = upgrades_from[0].iter().chain([&old]).filter(|version| **version < new);
-        for version in in_use.filter(|version| !upgrades_from[1].contains(version)) {
-            self.report.breaks(
-                subject,
-                format_args!("has no upgrade from version {version} to {new}"),
-                format_args!("add the steps from version {version} on to `Lifecycle::{method}`"),
-            );
+        if let Some(upgrades_from) = upgrades_from {
+            let in_use = upgrades_from[0].iter().chain([&old]).filter(|version| **version < new);
+            for version in in_use.filter(|version| !upgrades_from[1].contains(version)) {
+                self.report.breaks(
+                    subject,
+                    format_args!("has no upgrade from version {version} to {new}"),
+                    format_args!(
+                        "add the steps from version {version} on to `Lifecycle::{method}`"
+                    ),
+                );
+            }
         }
         if new == old { Stored::AsIs(old) } else { Stored::Upgraded }
     }
@@ -112,7 +126,8 @@ impl Releases<'_> {
             word: "identity_version",
             method: "identity_upgrades",
             versions: [old.version, new.version],
-            upgrades_from: [&before.identity_upgrades_from, &after.identity_upgrades_from],
+            upgrades_from: (!self.new.forwards(Concept::Resource, name))
+                .then_some([&before.identity_upgrades_from, &after.identity_upgrades_from]),
         };
         let layout = |identity: &IdentitySchema| {
             let parts = identity.attributes.iter().map(|(name, a)| format!("{name}: {}", a.ty));
@@ -162,6 +177,7 @@ impl Releases<'_> {
         let Some(new) = self.new.schema.functions.get(name) else {
             return self.report.removed(&owner);
         };
+        self.is_forwarded = self.old.forwards_function(name) || self.new.forwards_function(name);
         let [before, after] = [self.old, self.new].map(|all| all.function_behavior(name));
 
         // A fixed parameter may become part of the variadic one.

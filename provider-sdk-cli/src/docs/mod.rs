@@ -45,7 +45,7 @@ enum Change {
 impl Docs {
     pub fn execute(self) -> Result<ExitCode> {
         let project = self.build.project()?;
-        let (description, _) = Description::current(&project.binary()?)?;
+        let (description, _) = Description::whole(&project.binary()?, project.directory())?;
         let pages = render(&description, project.directory())?;
         let total = status::count(pages.len(), "page");
         if pages.len() > MAX_PAGES {
@@ -69,7 +69,11 @@ fn render(description: &Description, root: &Path) -> Result<BTreeMap<String, Str
     let templates = Templates::read(root)?;
     let mut pages = BTreeMap::new();
     for page in page::all(description, &root.join("examples"))? {
-        let taken = pages.insert(page.path.clone(), templates.fill(&page)?).is_some();
+        let text = match kept_page(&page, root) {
+            Some(kept) => kept,
+            None => templates.fill(&page)?,
+        };
+        let taken = pages.insert(page.path.clone(), text).is_some();
         ensure!(!taken, "two types would share the page `{}`: rename one", page.path);
     }
     for (path, text) in templates.guides(&description.name, &pages)? {
@@ -79,6 +83,15 @@ fn render(description: &Description, root: &Path) -> Result<BTreeMap<String, Str
         status::warning(format_args!("the registry cuts `{path}` short, at 500 KB"));
     }
     Ok(pages)
+}
+
+/// The page that a fallback's type has already. It may say more than the schema does.
+fn kept_page(page: &page::Page, root: &Path) -> Option<String> {
+    let path = page.is_forwarded.then(|| root.join("docs").join(&page.path))?;
+    let existing = text::read(&path).ok()?;
+    let (front_matter, _) = markdown::split_front_matter(&existing);
+    let is_generated_here = front_matter.lines().any(|line| line == MARK);
+    (!is_generated_here).then_some(existing)
 }
 
 fn changes(docs: &Path, mut pages: BTreeMap<String, String>) -> Result<Vec<Change>> {

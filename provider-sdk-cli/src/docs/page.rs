@@ -25,6 +25,8 @@ pub struct Page {
     pub examples: String,
     pub schema: String,
     pub import: String,
+    /// Whether it describes what a fallback serves.
+    pub is_forwarded: bool,
 }
 
 pub fn all(provider: &Description, examples: &Path) -> Result<Vec<Page>> {
@@ -58,6 +60,7 @@ impl Pages<'_> {
             heading: format!("{name} Provider"),
             examples: section("## Example Usage", &examples),
             schema: schema::describe(&self.provider.provider_fields()),
+            is_forwarded: self.provider.fallback.is_some(),
             ..Page::default()
         };
         Ok(page.about_block(&self.provider.schema.provider.block))
@@ -73,6 +76,7 @@ impl Pages<'_> {
         };
         let short = name.strip_prefix(&format!("{}_", self.provider.name)).unwrap_or(name);
         let mut page = self.start(kind, name, short)?;
+        page.is_forwarded = self.provider.forwards(concept, name);
         let behavior = self.provider.type_behavior(concept, name);
         page.schema = schema::describe(&Field::all_in(block, &behavior.fields));
         if concept == Concept::Resource {
@@ -107,6 +111,7 @@ impl Pages<'_> {
         let call = format!("provider::{}::{name}({})", self.provider.name, signature.join(", "));
 
         let mut page = self.start("Function", name, name)?;
+        page.is_forwarded = self.provider.forwards_function(name);
         page.schema = paragraphs([
             section("## Signature", &code_block("text", &format!("{call} {}", result.outline()))),
             section("## Arguments", &items.join("\n")),

@@ -16,6 +16,7 @@ use provider_sdk_testing::exercise::Report;
 use provider_sdk_testing::{self as testing, Plugin, Workspace};
 use serde_json::Value as Json;
 
+use crate::description::PACKAGE_VARIABLE;
 use crate::project::BuildFlags;
 use crate::run::configuration;
 use crate::run::setup::{Setup, TerraformFlags, split_chdir};
@@ -120,6 +121,9 @@ impl Exercise {
         }
         let mut tf = Workspace::on(self.terraform.cli()?, plugin);
         copy::copy_configuration(&setup.directory, &mut tf)?;
+        if let Some(package) = &setup.package {
+            tf.env(PACKAGE_VARIABLE, package);
+        }
         if self.terraform.mirror.is_empty() {
             tf.allow_registries();
         }

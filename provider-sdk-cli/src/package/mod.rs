@@ -4,6 +4,7 @@ mod apple;
 mod assets;
 mod binary;
 mod cross;
+mod fallback;
 mod platform;
 mod signature;
 mod static_linking;
@@ -88,7 +89,9 @@ impl Package {
         // Nothing is written until every platform's files are known to be right.
         let mut zips = Vec::new();
         for (platform, binary) in &binaries {
-            zips.push((platform, entries(&release, platform, binary)?));
+            let mut files = entries(&release, platform, binary)?;
+            files.extend(fallback::entries(&description, project.directory(), platform)?);
+            zips.push((platform, files));
         }
         std::fs::create_dir_all(out).with_context(|| format!("cannot make `{}`", out.display()))?;
         for (platform, entries) in zips {

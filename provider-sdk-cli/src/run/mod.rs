@@ -15,6 +15,7 @@ use provider_sdk_testing::{Cli, Driver};
 use signal_hook::consts as signals;
 
 use self::setup::{Setup, TerraformFlags, split_chdir};
+use crate::description::PACKAGE_VARIABLE;
 use crate::project::BuildFlags;
 use crate::status;
 
@@ -45,7 +46,7 @@ const INTERRUPTS: [i32; 2] = [signals::SIGINT, signals::SIGBREAK];
 impl Run {
     pub fn execute(self) -> Result<ExitCode> {
         let (chdir, args) = split_chdir(&self.args);
-        let Setup { directory, binary, name, address } = Setup::find(&self.build, chdir)?;
+        let Setup { directory, binary, name, address, package } = Setup::find(&self.build, chdir)?;
 
         let mut sources = vec![format!("hashicorp/{name}")];
         sources.extend(address);
@@ -73,7 +74,11 @@ impl Run {
         if needs_init && !is_initialized(&directory) {
             initialize(&driver, &directory)?;
         }
-        hand_over(driver.command(args)?).context("cannot run Terraform")
+        let mut terraform = driver.command(args)?;
+        if let Some(package) = package {
+            terraform.env(PACKAGE_VARIABLE, package);
+        }
+        hand_over(terraform).context("cannot run Terraform")
     }
 }
 

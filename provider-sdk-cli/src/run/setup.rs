@@ -39,6 +39,8 @@ pub struct Setup {
     pub name: String,
     /// Its registry address, if the binary tells it.
     pub address: Option<String>,
+    /// The directory of its package, if it has a fallback that may be kept there.
+    pub package: Option<PathBuf>,
 }
 
 impl TerraformFlags {
@@ -63,7 +65,11 @@ impl Setup {
             None => build.project()?.binary()?,
         };
         ensure!(binary.is_file(), "there is no binary at `{}`", status::relative(&binary));
-        let (name, address) = match Description::of_binary(&binary) {
+        let description = Description::of_binary(&binary);
+        let has_fallback = description.as_ref().is_ok_and(|own| own.fallback.is_some());
+        let project = if has_fallback { build.project().ok() } else { None };
+        let package = project.map(|project| project.directory().to_owned());
+        let (name, address) = match description {
             Ok(description) => (description.name, Some(description.address)),
             Err(error) if build.prebuilt.is_none() => return Err(error),
             Err(error) => {
@@ -72,7 +78,7 @@ impl Setup {
                 (name_in(&binary).ok_or(error).context(advice)?, None)
             }
         };
-        Ok(Self { directory, binary, name, address })
+        Ok(Self { directory, binary, name, address, package })
     }
 }
 

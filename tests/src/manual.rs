@@ -86,3 +86,6 @@ mod exerciser {}
 
 #[doc = include_str!("../../docs/probing.md")]
 mod probing {}
+
+#[doc = include_str!("../../docs/fallback.md")]
+mod fallback {}

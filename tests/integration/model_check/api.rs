@@ -161,6 +161,13 @@ fn decide(node: &Node, value: &mut Value, planned: &Value, before: Before<'_>, s
             _ if attr.is_computed() && is_omitted(&attr.node, planned) => {
                 fill(&attr.node, planned, own_seed)
             }
+            // An omitted value that is kept whole, but for a field that state has not learnt.
+            _ if attr.is_computed()
+                && attr.node.has_history()
+                && keeps_unstable(&attr.node, planned) =>
+            {
+                fill(&attr.node, planned, own_seed)
+            }
             _ => {
                 decide(&attr.node, get_mut(value, attr.name), planned, old, seed);
                 continue;
@@ -178,6 +185,23 @@ fn is_omitted(node: &Node, planned: &Value) -> bool {
         Kind::Leaf(_) => false,
         Kind::Object(_) => own.any(|attr| is_omitted(&attr.node, get(planned, attr.name))),
         _ => children(planned).enumerate().any(|(at, item)| is_omitted(node.child(at), item)),
+    }
+}
+
+/// Whether the plan keeps a computed field that an update would change in a value of the user's.
+fn keeps_unstable(node: &Node, planned: &Value) -> bool {
+    match &node.kind {
+        _ if planned.is_unknown() || planned.is_null() => false,
+        Kind::Leaf(_) => false,
+        Kind::Object(attrs) => attrs.iter().any(|attr| {
+            let part = get(planned, attr.name);
+            if attr.source == Source::Computed {
+                !attr.is(Words::STABLE) && !attr.is_set_by_hook() && !part.is_unknown()
+            } else {
+                keeps_unstable(&attr.node, part)
+            }
+        }),
+        _ => children(planned).enumerate().any(|(at, item)| keeps_unstable(node.child(at), item)),
     }
 }
 

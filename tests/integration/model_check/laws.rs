@@ -231,7 +231,8 @@ fn keeps_stable(
         Kind::List(element) | Kind::Set(element) if !node.is_keyed() => {
             let is_lost = |attr: &Attr| {
                 let is_stable = attr.is_computed() && attr.is(Words::STABLE);
-                let is_learnt = children(prior).all(|old| !get(old, attr.name).is_null());
+                let is_learnt = !attr.node.has_history()
+                    && children(prior).all(|old| !get(old, attr.name).is_null());
                 is_stable
                     && is_learnt
                     && children(planned).any(|new| get(new, attr.name).is_unknown())

@@ -13,9 +13,16 @@ use super::terraform::values::{children, get, keys};
 /// Zero, but unknown until apply.
 const LATE_ZERO: &str = "terraform_data.tick.output";
 
-/// The resource that makes values unknown in each new `round`.
+/// The resource that makes values unknown in each new `round`. It creates before it destroys, or
+/// Terraform finds a cycle with a resource that does so and has just stopped referring to it.
 pub fn tick(round: usize) -> String {
-    format!("resource terraform_data tick {{\ninput = 0\ntriggers_replace = {round}\n}}\n")
+    format!(
+        "resource terraform_data tick {{
+           input            = 0
+           triggers_replace = {round}
+           lifecycle {{ create_before_destroy = true }}
+         }}\n"
+    )
 }
 
 pub fn provider(run: Run) -> String {

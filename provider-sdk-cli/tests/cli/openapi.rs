@@ -1,6 +1,11 @@
-//! `cargo provider openapi`.
+//! `cargo provider openapi`. Only `built` compiles what it writes.
 
+mod acme;
 mod bad_input;
+mod built;
+#[cfg(unix)]
+mod gitea;
+mod life_cycle;
 mod reruns;
 
 use std::fs;

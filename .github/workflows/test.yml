@@ -43,3 +43,12 @@ jobs:
       - name: Use the runner's PostgreSQL
         run: echo "$PGBIN" >> "$GITHUB_PATH"
       - run: cargo test --workspace --locked --no-fail-fast
+
+  cross:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup update stable --no-self-update
+      - name: Allow the namespace in which one test changes nsswitch.conf
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: .ci/platforms run

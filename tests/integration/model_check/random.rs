@@ -40,11 +40,19 @@ pub fn random_model(seed: u64) -> Model {
     (0..20).map(|_| random_schema(&mut rng).into()).find(Model::is_accepted).unwrap()
 }
 
+/// The faults of one kind.
+#[derive(Default)]
+struct Found {
+    count: u64,
+    /// The first few, each with its schema's seed.
+    reports: Vec<(u64, String)>,
+}
+
 #[test]
 fn random_sequences_keep_every_promise() {
     let seeds = seeds("MODEL_CHECK_SCHEMAS", 0..USUAL_SCHEMAS);
     let mut coverage = Coverage::default();
-    let mut faults: BTreeMap<&str, (u64, Vec<(u64, String)>)> = BTreeMap::new();
+    let mut faults: BTreeMap<&str, Found> = BTreeMap::new();
     for seed in seeds.clone() {
         let model = random_model(seed);
         let subject = Subject::new(&model);
@@ -53,7 +61,7 @@ fn random_sequences_keep_every_promise() {
             let runs = random_runs(rng);
             let mut sequence = Sequence::new(&subject, format!("s{number}"));
             if let Err(fault) = sequence.run_random(rng, &runs) {
-                let (count, reports) = faults.entry(fault.kind).or_default();
+                let Found { count, reports } = faults.entry(fault.kind).or_default();
                 *count += 1;
                 if reports.len() < REPORTS_PER_KIND && reports.last().is_none_or(|r| r.0 != seed) {
                     let case = Case { model: model.clone(), steps: sequence.steps.clone() };
@@ -65,7 +73,7 @@ fn random_sequences_keep_every_promise() {
         subject.api.clear();
     }
     println!("{coverage}");
-    for (kind, (count, reports)) in &faults {
+    for (kind, Found { count, reports }) in &faults {
         println!("FAULT in {count} sequences: {kind}");
         reports.iter().for_each(|(_, report)| println!("{report}"));
     }

@@ -167,7 +167,7 @@ mod provider {
 
     #[allow(unconditional_recursion)]
     fn recurse(depth: u64) -> u64 {
-        std::hint::black_box([recurse(depth + 1); 64])[0]
+        std::hint::black_box([recurse(depth + 1); 64])[0] + depth
     }
 
     #[tokio::main]

@@ -91,7 +91,7 @@ impl Lowering<'_> {
         };
         let create = create.clone().unwrap_or_default();
         if takes_more(update, &create, 0) {
-            words.push(listed("create_takes", places(&create, &[update.clone()], 0)));
+            words.push(listed("create_takes", places(&create, std::slice::from_ref(update), 0)));
         }
         let is_put = route.operation.verb == Verb::Put;
         let has_required = update.object().is_some_and(|object| !object.required.is_empty());

@@ -118,7 +118,9 @@ fn edits_in(resource: &str, block: &Json) -> Vec<Edit> {
             config
         });
         let mut pairs = vec![(first.clone(), second)];
-        pairs.extend((schema["optional"] == true).then(|| (without, first)));
+        if schema["optional"] == true {
+            pairs.push((without, first));
+        }
         edits.extend(pairs.into_iter().map(|(before, after)| Edit {
             resource: resource.into(),
             path: name.clone(),

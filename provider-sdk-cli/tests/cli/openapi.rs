@@ -6,6 +6,7 @@ mod built;
 #[cfg(unix)]
 mod gitea;
 mod life_cycle;
+mod mangled;
 mod reruns;
 
 use std::fs;

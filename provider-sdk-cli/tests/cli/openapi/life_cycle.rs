@@ -1,6 +1,6 @@
 //! Providers that were generated with no correction, on real Terraform and a strict API.
 
-use provider_sdk_testing::{Action, Workspace};
+use provider_sdk_testing::{Action, Import, Workspace};
 use serde_json::json;
 
 use super::acme::{Acme, TOKEN};
@@ -84,7 +84,8 @@ fn life_cycle(directory: &str) {
     create(&mut tf, &acme);
     drift_and_clear(&mut tf, &acme);
 
-    tf.check_import(TEAM, "1");
+    // The API leaves an empty text out, so no import can learn it.
+    tf.check_import(TEAM, Import::id("1").ignore("motto"));
     tf.check_import(ALERT, "1/a2");
     tf.check_import("acme_grant.a", "1/ada");
     tf.config(config(&CLEARED_TEAM.replace("south", "east"), HOOK_ALERT)).plan();

@@ -201,7 +201,8 @@ fn a_replay_must_send_what_was_recorded() {
     shelf.record(one_locker);
     let message = panic_message(|| {
         shelf.replay(|sim, _| {
-            sim.set(LOCKER, json!({"name": "a", "label": "one", "phrase": "other"})).apply();
+            sim.set(LOCKER, json!({"name": "a", "label": "one", "phrase": "another phrase"}))
+                .apply();
         });
     });
     assert_contains(&message, &["never sent", "lockers/a"]);

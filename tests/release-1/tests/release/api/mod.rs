@@ -14,11 +14,24 @@ use std::process::Command;
 
 use crate::package;
 
-const CRATES: [&str; 2] = ["provider-sdk", "provider-sdk-testing"];
+const CRATES: [&str; 3] = ["provider-sdk", "provider-sdk-testing", REST];
+
+/// It came after the first release. Its methods and headers are those of `http`, on purpose.
+const REST: &str = "provider-sdk-rest";
 
 /// No type of these may be public, so that upgrading them breaks no provider.
-const PRIVATE_DEPENDENCIES: [&str; 9] =
-    ["bytes", "h2", "http", "hyper", "prost", "provider_sdk_proto", "rustls", "tokio", "tonic"];
+const PRIVATE_DEPENDENCIES: [&str; 10] = [
+    "bytes",
+    "h2",
+    "http",
+    "hyper",
+    "prost",
+    "provider_sdk_proto",
+    "reqwest",
+    "rustls",
+    "tokio",
+    "tonic",
+];
 
 pub fn current(name: &str) -> BTreeSet<String> {
     let mut lines = listing::list(&package().join("../..").join(name).join("src"));
@@ -38,6 +51,9 @@ fn features(name: &str) -> Vec<String> {
 }
 
 fn released(name: &str) -> BTreeSet<String> {
+    if name == REST {
+        return BTreeSet::new();
+    }
     let text = fs::read_to_string(package().join(format!("api/{name}.txt"))).unwrap();
     text.lines().map(str::to_owned).collect()
 }
@@ -83,11 +99,13 @@ fn additions_are_deliberate() {
 
 #[test]
 fn no_type_of_the_transport_is_public() {
-    for line in CRATES.into_iter().flat_map(current) {
-        let mut paths = line.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c));
-        let is_private = |path: &str| {
-            path.split_once("::").is_some_and(|(root, _)| PRIVATE_DEPENDENCIES.contains(&root))
-        };
-        assert!(!paths.any(is_private), "{line}");
+    for name in CRATES {
+        let is_private =
+            |root: &str| PRIVATE_DEPENDENCIES.contains(&root) && (name, root) != (REST, "http");
+        for line in &current(name) {
+            let paths = line.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c));
+            let mut roots = paths.filter_map(|path| Some(path.split_once("::")?.0));
+            assert!(!roots.any(is_private), "{line}");
+        }
     }
 }

@@ -125,12 +125,13 @@ impl Crate {
             let target = self.target(module, bound);
             let conditions = format!("{conditions}{}", bound.conditions);
             let path = format!("{prefix}{}", bound.name);
-            if bound.name == "*" {
-                exports.extend(self.exports_of(&target, prefix, &conditions));
-            } else if self.modules.contains_key(&target) {
-                exports.extend(self.exports_of(&target, &format!("{path}::"), &conditions));
-            } else {
+            // An item, or a glob of another crate, whose own listing has what that holds.
+            if !self.modules.contains_key(&target) {
                 exports.push(Export { path, target, conditions });
+            } else if bound.name == "*" {
+                exports.extend(self.exports_of(&target, prefix, &conditions));
+            } else {
+                exports.extend(self.exports_of(&target, &format!("{path}::"), &conditions));
             }
         }
         exports

@@ -188,7 +188,10 @@ mod tests {
         let mut items = include_str!("../lib.rs").split("\n\n");
         let item = items.find(|item| item.contains(attribute)).unwrap();
         let files = item.lines().filter_map(|line| line.strip_prefix("#[doc = include_str!(\""));
-        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+        // Another package's tests compile this file too.
+        let roots = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
+        let this_file = roots.map(|root| root.join(file!())).find(|path| path.exists()).unwrap();
+        let source = this_file.ancestors().nth(2).unwrap();
         let read = |file: &str| std::fs::read_to_string(source.join(file.trim_end_matches("\")]")));
         files.filter(|file| file.contains("/words/")).map(|file| read(file).unwrap()).collect()
     }

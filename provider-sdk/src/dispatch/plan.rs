@@ -57,18 +57,22 @@ fn plan(call: &Call, entry: &ResourceEntry, request: PlanRequest) -> Result<Plan
     let config = Rc::new(config);
     *call.context.private_data() = Private(request.private);
     call.receive_meta(&request.meta)?;
-    let mut desired = desired(call, entry, &config, &prior)?;
+    let asked = desired(call, entry, &config, &prior)?;
+    let mut desired = Rc::clone(&asked);
     let mut withheld = Withheld::default();
     if entry.awaits_adoption(call) {
         let adopted = adopt(entry.schema, Rc::make_mut(&mut prior), &desired);
-        withheld = Withheld::take(entry.schema, Rc::make_mut(&mut desired), &prior);
+        withheld = Withheld::take(entry.schema, Rc::make_mut(&mut desired), &prior, &stored);
         warn_of_adoption(call, &adopted);
     }
 
     // A destroy plans nothing, but each object that goes still has its hooks run.
     let is_destroy = config.is_null();
-    let (proposal, draft) =
+    let (mut proposal, mut draft) =
         Proposal::new(entry.schema, if is_destroy { &prior } else { &desired }, &prior, &stored);
+    // Hooks must not take a stand-in for the value that they will see at apply.
+    proposal.objects.retain(|object| !withheld.holds(&object.path));
+    withheld.swap(&mut draft);
     let shared = Rc::new(SharedPlan {
         ty: Arc::clone(entry.ty()),
         config: Rc::clone(&config),
@@ -82,12 +86,13 @@ fn plan(call: &Call, entry: &ResourceEntry, request: PlanRequest) -> Result<Plan
         Ok(()) => is_waiting.then_some(Deferral::ProviderConfigUnknown),
         Err(error) => Some(call.defer(error, request.allows_deferral)?),
     };
-    let mut draft = if is_destroy {
-        Draft::default()
-    } else {
-        proposal.finish(shared.draft.take(), shared.client.is_some())?
-    };
-    withheld.put_back(&mut draft.planned);
+    let mut draft = Draft::default();
+    if !is_destroy {
+        draft = shared.draft.take();
+        withheld.swap(&mut draft);
+        draft = proposal.finish(draft, &asked, shared.client.is_some())?;
+        withheld.swap(&mut draft);
+    }
     if lock(&call.instance.configured).has_placeholder_blocks {
         keep_placeholders_unknown(entry.schema, &config, &mut draft.planned);
     }

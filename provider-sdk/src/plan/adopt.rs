@@ -3,7 +3,9 @@
 
 use super::counterparts::{Counterparts, Edit, Edits};
 use super::defaults::with_defaults;
+use super::draft::Draft;
 use super::kept::only_the_users;
+use super::propose::Proposal;
 use crate::schema::tables::Words;
 use crate::schema::{Contents, Schema};
 use crate::value::{Path, Result, Value};
@@ -40,28 +42,57 @@ pub(crate) fn adopt(schema: &Schema, imported: &mut Value, desired: &Value) -> V
 }
 
 /// Values to adopt that are not known yet. An unknown value always counts as a change, so these
-/// are taken out while the plan is made, and then put back.
+/// are taken out while changes are looked for, and the imported ones stand in.
 #[derive(Default)]
 pub(crate) struct Withheld(Vec<(Path, Value)>);
 
 impl Withheld {
-    pub(crate) fn take(schema: &Schema, desired: &mut Value, imported: &Value) -> Self {
+    /// `stored` is `imported` before it adopted anything.
+    pub(crate) fn take(
+        schema: &'static Schema,
+        desired: &mut Value,
+        imported: &Value,
+        stored: &Value,
+    ) -> Self {
+        let is_adopted = |at: &Counterparts<'_>| {
+            at.field.is(Words::UNRETURNED) && at.may_replace && at.is_paired
+        };
         let edits = Edits::find(schema, desired, imported, Contents::UNRETURNED, &mut |at| {
-            let is_adopted = at.field.is(Words::UNRETURNED) && at.may_replace && at.is_paired;
-            (is_adopted && at.own.has_unknown()).then(|| Edit::Set(at.other.clone()))
+            (is_adopted(at) && at.own.has_unknown()).then(|| Edit::Set(at.other.clone()))
         });
+        if edits.0.is_empty() {
+            return Self::default();
+        }
+        // Their known parts must be spelt as in the plan at apply, where the imported value is gone.
+        let mut forgotten = imported.clone();
+        Edits::find(schema, imported, desired, Contents::UNRETURNED, &mut |at| {
+            (is_adopted(at) && at.other.has_unknown()).then_some(Edit::Set(Value::Null))
+        })
+        .apply(&mut forgotten);
+        let (_, Draft { planned, .. }) = Proposal::new(schema, desired, &forgotten, stored);
         let withheld = edits
             .0
             .iter()
-            .filter_map(|(path, _)| Some((path.clone(), desired.get(path).ok()?.clone())));
+            .filter_map(|(path, _)| Some((path.clone(), planned.get(path).ok()?.clone())));
         let withheld = Self(withheld.collect());
         edits.apply(desired);
         withheld
     }
 
-    pub(crate) fn put_back(self, planned: &mut Value) {
-        let edits = self.0.into_iter().map(|(path, value)| (path, Edit::Set(value)));
-        Edits(edits.collect()).apply(planned);
+    pub(crate) fn holds(&self, path: &Path) -> bool {
+        self.0.iter().any(|(withheld, _)| path.starts_with(withheld))
+    }
+
+    /// Puts the values into the draft in place of their stand-ins, or takes them out again.
+    pub(crate) fn swap(&mut self, draft: &mut Draft) {
+        for (path, value) in &mut self.0 {
+            if let Some(proposed) = draft.hooked.proposed.get_mut(path) {
+                proposed.clone_from(value);
+            }
+            if let Some(planned) = draft.planned.get_mut(path) {
+                std::mem::swap(planned, value);
+            }
+        }
     }
 }
 

@@ -33,16 +33,16 @@ impl Holder<'_> {
     fn mark(&self, planned: &mut Value, hooked: &Hooked) {
         let is_free = |field: &&Field| self.is_servers(field) && !hooked.covers(self.path, field);
         let mut free: Vec<&Field> = self.schema.fields.iter().filter(is_free).collect();
+        for field in &free {
+            if let Some(kept) = planned.attr_mut(field.name) {
+                mark_missing(field.shape, kept);
+            }
+        }
         // One value turning unknown may do the same to those that depend on it.
         while let Some(position) = free.iter().position(|field| self.may_change(field, planned)) {
             let field = free.swap_remove(position);
             if let Some(value) = planned.attr_mut(field.name) {
                 self.mark_field(field, value, hooked);
-            }
-        }
-        for field in free {
-            if let Some(kept) = planned.attr_mut(field.name) {
-                mark_missing(field.shape, kept);
             }
         }
     }

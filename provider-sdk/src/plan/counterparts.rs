@@ -90,13 +90,14 @@ impl Walk<'_> {
         }
         let wanted = self.wanted;
         for field in schema.fields.iter().filter(|field| field.contents().has(wanted)) {
+            let is_in_replace = above.may_replace && !field.is(Words::CREATE_ONLY);
             let counterparts = Counterparts {
                 field,
                 own: own.attr(field.name),
                 other: other.attr(field.name),
                 is_paired: other.as_map().is_some(),
                 is_configured: above.is_configured && !field.is_computed_only(),
-                may_replace: above.may_replace || field.contents().has(Contents::MAY_REPLACE),
+                may_replace: is_in_replace || field.contents().has(Contents::MAY_REPLACE),
             };
             self.path.push(Step::Attribute(field.name.into()));
             let edit = (self.decide)(&counterparts);
@@ -106,7 +107,7 @@ impl Walk<'_> {
                 let replaces = field.is(Words::REPLACE) || field.extras.replace_if.is_some();
                 let above = Above {
                     is_configured: counterparts.is_configured,
-                    may_replace: above.may_replace || replaces,
+                    may_replace: is_in_replace || replaces,
                 };
                 self.value(field.shape, counterparts.own, counterparts.other, above);
             }

@@ -13,8 +13,14 @@ use crate::schema::{Contents, Field};
 use crate::value::{Error, Path, Result, Step, Value};
 
 impl Proposal<'_> {
-    /// Completes the plan. `has_client` says whether the hooks could use the provider's client.
-    pub(crate) fn finish(&self, mut draft: Draft, has_client: bool) -> Result<Draft> {
+    /// Completes the plan. `asked` is the desired object before anything was withheld from it, and
+    /// `has_client` says whether the hooks could use the provider's client.
+    pub(crate) fn finish(
+        &self,
+        mut draft: Draft,
+        asked: &Value,
+        has_client: bool,
+    ) -> Result<Draft> {
         if !draft.hooked.is_empty() {
             check_hooks(self.schema, self.desired, self.stored, &draft)?;
         }
@@ -30,7 +36,7 @@ impl Proposal<'_> {
         {
             // Such a value is stored now, and becomes the input of a later update.
             if self.schema.has(Contents::CREATE_ONLY) && draft.planned != *self.prior {
-                check_mix(self.schema, self.desired, self.prior)?;
+                check_mix(self.schema, asked, self.prior)?;
             }
             return Ok(draft);
         }
@@ -49,7 +55,7 @@ impl Proposal<'_> {
         if draft.replace.is_empty() {
             match demanded.first() {
                 Some(path) => self.force_replacement(&mut draft, path)?,
-                None => check_mix(self.schema, self.desired, self.prior)?,
+                None => check_mix(self.schema, asked, self.prior)?,
             }
         }
         Ok(draft)

@@ -200,11 +200,12 @@ impl<'a> Pairing<'a> {
     }
 
     /// An element that omits a field fits several, and takes that field's spelling from its
-    /// partner. With the wrong partners, an unchanged set would be planned as changed.
+    /// partner. With the wrong partners, an unchanged set would be planned as changed. So equal
+    /// spellings pair first, and then those that hash alike, which are the ones that a plan keeps.
     fn verbatim_first(self) -> Self {
         let has = |contents| self.element.has(contents);
         if has(Contents::OPTIONAL_COMPUTED) && has(Contents::SPELLINGS) {
-            self.in_any_order(Scope::Verbatim)
+            self.in_any_order(Scope::Verbatim).by_hash(Scope::Configured)
         } else {
             self
         }

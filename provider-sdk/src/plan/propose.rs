@@ -180,10 +180,12 @@ impl<'a> Walk<'a, '_> {
             matches!(shape.kind, Kind::Set(_)) && !matches!(before.substitute, Substitute::None);
         let is_sequence = matches!(shape.kind, Kind::List(_) | Kind::Set(_));
         let needs_pairs = is_sequence && (shape.has(NEEDS_PRIOR) || is_respelt_set);
-        let pairing = (needs_pairs && !candidates.is_empty()).then(|| {
-            let comparable = self.comparable.and_then(|root| root.get(&self.path).ok());
-            Pairing::with_prior(shape, comparable.unwrap_or(desired), before.paired)
-        });
+        let comparable = self.comparable.and_then(|root| root.get(&self.path).ok());
+        let pairing = (needs_pairs && !candidates.is_empty())
+            .then(|| Pairing::with_prior(shape, comparable.unwrap_or(desired), before.paired));
+        // Pairing does not see an unknown value in a new field, by which two elements may become one.
+        let may_merge = matches!(shape.kind, Kind::Set(_))
+            && comparable.is_some_and(|seen| !seen.has_unknown() && desired.has_unknown());
         let mut planned = Vec::new();
         for (position, (element, item)) in shape.zip(desired).enumerate() {
             let step = desired.step(position);
@@ -194,7 +196,8 @@ impl<'a> Walk<'a, '_> {
             };
             if let Some(pairing) = &pairing {
                 inner.paired = pairing.partner(position).map_or(&NULL, |at| &candidates[at]);
-                inner.may_have_prior |= pairing.may_yet_pair(position);
+                inner.may_have_prior |=
+                    pairing.may_yet_pair(position) || (may_merge && inner.paired.is_null());
             }
             if is_respelt_set && inner.may_have_prior {
                 inner.substitute = Substitute::Undecided;

@@ -6,8 +6,8 @@ use provider_sdk_testing::Action;
 
 use super::hooks::Hook;
 use super::meaning::{
-    Cause, Ignore, can_match, cause, has_twins, is_input, needs_update, partner, same, same_field,
-    with_defaults, with_hooks, without_computed,
+    Cause, Ignore, can_match, cause, has_twins, is_input, needs_update, partner, rewritten, same,
+    same_field, with_defaults, with_hooks, without_computed,
 };
 use super::quirks::{set_aside_unlearnt, without_kept};
 use super::releases::without_unlearnt;
@@ -77,10 +77,15 @@ impl Planning<'_> {
 
     /// Whether the object is known to be all that is asked for.
     pub fn is_met(&self) -> bool {
+        // A hook may copy the null that an import has left, which then is no omission.
+        let hooked = rewritten(self.node, &self.last.hooked, &|attr, object| {
+            let is_cleared = attr.hook == Some(Hook::CopyA) && get(object, attr.name).is_null();
+            (self.is_imported && is_cleared).then_some(Value::UNKNOWN)
+        });
         !self.step.replace
             && !self.is_tainted
             && !self.early.hooked.has_unknown()
-            && same(self.node, &self.last.hooked, self.prior, Ignore::Omitted)
+            && same(self.node, &hooked, self.prior, Ignore::Omitted)
     }
 
     /// Whether all that is new to state is either no news to the API, or cannot change in place.
@@ -156,7 +161,8 @@ impl Planning<'_> {
             && matches!(self.change.action, Action::Update | Action::NoOp)
             && self.early.hooked != self.last.hooked
             && self.node.any(&|attr| attr.is_set_by_hook() || attr.source == Source::DefaultFrom)
-            && cause(self.node, &self.last.hooked, self.prior) != Cause::No
+            && (cause(self.node, &self.last.hooked, self.prior) != Cause::No
+                || hook_may_differ(self.node, &self.last.hooked, self.prior))
     }
 
     fn is_demanded(&self, asked: &Value, prior: &Value) -> bool {

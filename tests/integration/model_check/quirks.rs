@@ -181,6 +181,15 @@ pub fn without_kept(node: &Node, value: &Value) -> Value {
     rewritten(node, value, &|attr, _| attr.is_kept().then_some(Value::Null))
 }
 
+/// `node` without the word `create_only`, which comparisons pass over.
+pub fn with_create_only_compared(node: &Node) -> Node {
+    let mut node = node.clone();
+    node.for_each_object(&mut |attrs| {
+        attrs.iter_mut().for_each(|attr| attr.words &= !Words::CREATE_ONLY);
+    });
+    node
+}
+
 /// Takes out of both what an import cannot learn, in each object that surely is in both: the values
 /// that the API does not return, and the elements that the API may have added.
 pub fn set_aside_unlearnt(node: &Node, asked: &mut Value, imported: &mut Value) {

@@ -21,6 +21,10 @@ const SEQUENCES_PER_SCHEMA: u64 = 20;
 /// A shorter run, such as one that repeats a fault, may miss a floor by chance.
 const USUAL_SCHEMAS: u64 = 150;
 
+/// Schemas on which a long run has found a fault that is too rare for the usual run.
+const ONCE_AT_FAULT: [u64; 12] =
+    [9049, 14212, 18576, 18761, 20055, 21448, 26872, 30009, 34088, 36688, 41524, 47776];
+
 const REPORTS_PER_KIND: usize = 3;
 
 /// The seeds in the variable `name`, which holds a range such as `0..100`.
@@ -51,9 +55,22 @@ struct Found {
 #[test]
 fn random_sequences_keep_every_promise() {
     let seeds = seeds("MODEL_CHECK_SCHEMAS", 0..USUAL_SCHEMAS);
+    let coverage = check(seeds.clone());
+    if seeds.end - seeds.start >= USUAL_SCHEMAS {
+        assert_eq!(coverage.gaps(), [""; 0], "the check tried too little");
+    }
+}
+
+#[test]
+fn rare_faults_stay_mended() {
+    check(ONCE_AT_FAULT);
+}
+
+/// Panics if any sequence on these schemas has a fault.
+fn check(seeds: impl IntoIterator<Item = u64>) -> Coverage {
     let mut coverage = Coverage::default();
     let mut faults: BTreeMap<&str, Found> = BTreeMap::new();
-    for seed in seeds.clone() {
+    for seed in seeds {
         let model = random_model(seed);
         let subject = Subject::new(&model);
         for number in 0..SEQUENCES_PER_SCHEMA {
@@ -78,9 +95,7 @@ fn random_sequences_keep_every_promise() {
         reports.iter().for_each(|(_, report)| println!("{report}"));
     }
     assert!(faults.is_empty(), "faults: {:?}", faults.keys());
-    if seeds.end - seeds.start >= USUAL_SCHEMAS {
-        assert_eq!(coverage.gaps(), [""; 0], "the check tried too little");
-    }
+    coverage
 }
 
 fn report(case: Case, fault: Fault, seed: u64) -> String {

@@ -4,6 +4,7 @@ use provider_sdk::__private::Words;
 use provider_sdk_testing::Action::{self, Create, NoOp, Replace, Update};
 use serde_json::{Value as Json, json};
 
+use super::hooks::Hook;
 use super::releases::History;
 use super::replay::replay;
 use super::script::{case, list, nullable, object, set};
@@ -219,5 +220,30 @@ cases! {
         let all = json!([{"a": "7"}, {"a": "644"}, {"a": "1"}]);
         let steps = [json!({"a": 0, "b": all, "release": "old"}), json!({"a": 1, "refresh": false})];
         case([Attr::new("a", Leaf::Int), open("b", ports).with(Words::STABLE)], &steps)
+    } => [Create, Update];
+
+    a_value_to_adopt_is_spelt_alike_while_a_part_is_unknown: {
+        let image = object([Attr::new("size", Leaf::Int), Attr::new("mode", Leaf::Octal)]);
+        let image = replacing("a", image).with(Words::UNRETURNED);
+        let imported = |mode| json!({"a": {"size": {"?": 77}, "mode": mode}, "import": true});
+        // One of these respells whatever `read` makes up.
+        let mut steps = vec![json!({"a": {"size": 77, "mode": "7"}})];
+        steps.extend(["01", "007", "00644"].map(imported));
+        case([image], &steps)
+    } => [Create, Update, Update, Update];
+
+    elements_may_merge_by_an_unknown_value_in_a_new_field: {
+        let id = added(Attr::new("id", Leaf::Int).from(Source::Computed));
+        let disks = set([Attr::new("a", Leaf::Int), added(replacing("b", Leaf::Int)), id]);
+        let both = json!([{"a": 0, "b": 1}, {"a": 0, "b": {"?": 1}}]);
+        let steps = [json!({"a": [{"a": 0}], "release": "old"}), json!({"a": both, "refresh": false})];
+        case([Attr::new("a", disks)], &steps)
+    } => [Create, Update];
+
+    a_hook_sees_that_a_value_to_adopt_is_unknown: {
+        let image = replacing("a", Leaf::Json).with(Words::UNRETURNED);
+        let copy = Attr { hook: Some(Hook::CopyA), ..Attr::new("b", Leaf::Json).from(Source::Computed) };
+        let steps = [json!({"a": "[1,2]", "c": 0}), json!({"a": {"?": "[1,2]"}, "c": 0, "import": true})];
+        case([image, copy, Attr::new("c", Leaf::Int)], &steps)
     } => [Create, Update];
 }

@@ -1,6 +1,7 @@
 //! One object's life, step by step, and what the SDK promises of each apply.
 
 use fastrand::Rng;
+use provider_sdk::__private::Words;
 use provider_sdk::value::Value;
 use provider_sdk_testing::Action;
 
@@ -9,7 +10,7 @@ use super::edits::Author;
 use super::laws::{Planning, Wish, has_secrets};
 use super::meaning::{Ignore, has_twins, is_input, same, with_defaults};
 use super::provider::{Installed, Model, Served, provider_config};
-use super::quirks::without_kept;
+use super::quirks::{with_create_only_compared, without_kept};
 use super::releases::{History, Release, migrated};
 use super::spec::Node;
 use super::steps::{Refresh, Run, Step};
@@ -237,7 +238,7 @@ impl<'a> Sequence<'a> {
         let next_config = || installed.target.planned_config(&self.state, &config, &step.lifecycle);
         self.is_unsettled = step.lifecycle.ignore_changes != IgnoreChanges::Nothing
             && !same(
-                node,
+                &with_create_only_compared(node),
                 &Wish::new(node, &next_config(), &step.run.region()).hooked,
                 &self.state.object.value,
                 Ignore::Omitted,
@@ -257,6 +258,11 @@ impl<'a> Sequence<'a> {
         self.is_stale |=
             last_release != step.release && node.any(&|attr| attr.history == History::Added);
         self.is_stale &= !step.import && !step.run.reads();
+        // An import is remembered only by a release that has something to adopt.
+        if last_release != step.release {
+            let (old, _) = self.subject.release(last_release);
+            self.is_imported &= old.any(&|attr| attr.is(Words::UNRETURNED | Words::EXTENDABLE));
+        }
         if step.import {
             self.is_imported = true;
             return walk.import(ImportKey::Id(&self.name));

@@ -84,7 +84,7 @@ impl Planning {
         let desired = with_defaults(self.schema, &config)?;
         let (proposal, mut draft) = Proposal::new(self.schema, &desired, &prior, &prior);
         (self.hook)(&mut draft);
-        proposal.finish(draft, self.has_client)
+        proposal.finish(draft, proposal.desired, self.has_client)
     }
 
     #[track_caller]

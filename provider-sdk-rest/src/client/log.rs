@@ -86,8 +86,15 @@ fn is_secret_name(name: &str) -> bool {
 }
 
 /// A part of a URL without its escapes.
-pub(super) fn readable(text: &str) -> String {
+fn readable(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
+/// The same for the path, with quotes around a segment that holds a slash: `/queues/"/"/jobs`.
+pub(super) fn readable_path(url: &Url) -> String {
+    let shown =
+        |segment: String| if segment.contains('/') { format!("\"{segment}\"") } else { segment };
+    url.path().split('/').map(readable).map(shown).collect::<Vec<_>>().join("/")
 }
 
 impl Request {
@@ -169,7 +176,7 @@ impl Request {
     }
 
     fn shown_url(&self, url: &Url) -> String {
-        let mut text = url.origin().ascii_serialization() + &readable(url.path());
+        let mut text = url.origin().ascii_serialization() + &readable_path(url);
         for (index, (name, value)) in url.query_pairs().enumerate() {
             let separator = if index == 0 { '?' } else { '&' };
             let value = if is_secret_name(&name) { MASK } else { &value };
@@ -198,5 +205,16 @@ impl Request {
             }
             _ => format!("({} bytes)", bytes.len()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slash_in_a_value_is_told_from_one_between_segments() {
+        let url = Url::parse("http://localhost/queues/%2F/a%20b/").unwrap();
+        assert_eq!(readable_path(&url), r#"/queues/"/"/a b/"#);
     }
 }

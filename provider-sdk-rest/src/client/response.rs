@@ -8,7 +8,7 @@ use provider_sdk::api::Document;
 use provider_sdk::{Error, Result};
 use url::Url;
 
-use super::log::readable;
+use super::log::readable_path;
 
 /// The API's answer.
 pub struct Response {
@@ -76,7 +76,7 @@ impl Response {
 
     /// The error for an answer that has a good status, but not what it should have.
     pub(crate) fn unusable(&self, fault: impl fmt::Display) -> Error {
-        let path = readable(self.url.path());
+        let path = readable_path(&self.url);
         Error::new(format!("{} {path} answered {}: {fault}", self.method, self.answer.status()))
     }
 

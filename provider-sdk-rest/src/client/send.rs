@@ -9,7 +9,7 @@ use provider_sdk::{Error, Result};
 use url::Url;
 use uuid::Uuid;
 
-use super::log::readable;
+use super::log::readable_path;
 use super::recording::Recorded;
 use super::request::Target;
 use super::transport::Broken;
@@ -170,7 +170,7 @@ impl Request {
         } else if status <= 303 && !hop.method.is_safe() {
             // Browsers go on with a GET, whose success would pass for the write's.
             let reason =
-                format!("it redirects to {}, which a write cannot follow", readable(url.path()));
+                format!("it redirects to {}, which a write cannot follow", readable_path(&url));
             return Err(self.refusal(response, Some(reason)));
         }
         hop.url = self.without_credentials(url);
@@ -277,7 +277,7 @@ impl Request {
 
     /// The error for a request that got no answer. It names the host, which may be the mistake.
     fn failure(&self, hop: &Hop, reason: &str) -> Box<ApiError> {
-        let place = hop.url.origin().ascii_serialization() + &readable(hop.url.path());
+        let place = hop.url.origin().ascii_serialization() + &readable_path(&hop.url);
         let secrets = &self.client.secrets;
         Box::new(ApiError::new(hop.method.clone(), secrets.mask(&place), secrets.mask(reason)))
     }
@@ -289,7 +289,7 @@ impl Request {
         let problems = response.json.as_ref().map(self.client.read_problems).unwrap_or_default();
         let reason = reason.unwrap_or_else(|| self.reason(&response, &problems));
         let secrets = &self.client.secrets;
-        let path = secrets.mask(&readable(response.url.path()));
+        let path = secrets.mask(&readable_path(&response.url));
 
         let mut failure = ApiError::new(response.method, path, secrets.mask(&reason));
         failure.status = Some(status);

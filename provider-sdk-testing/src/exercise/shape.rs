@@ -5,6 +5,7 @@ use std::ops::Bound;
 
 use provider_sdk::value::{Type, Value};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::rules::{Relations, Rules};
 use crate::json::{AttributeSchema, BlockSchema, NestedBlock, Nesting, ProviderSchema};
@@ -19,6 +20,8 @@ pub(crate) struct ResourceType {
     pub(super) has_identity: bool,
     /// Such as `{zone}/{name}`.
     pub(super) import_id: Option<String>,
+    /// The parts of the identity for which that ID has no place, so that they take their defaults.
+    pub(super) left_out_of_import_id: Vec<String>,
 }
 
 /// A type, and what is known about its values.
@@ -72,11 +75,24 @@ pub(super) struct Field {
     pub(super) may_differ_in_import: bool,
 }
 
-/// The part of `--describe` that Terraform's schema lacks.
+/// The part of `--describe` that Terraform's schema lacks, at least before 1.12.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Description {
     behavior: Behavior,
+    schema: DescribedSchema,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct DescribedSchema {
+    resource_identity_schemas: BTreeMap<String, DescribedIdentity>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct DescribedIdentity {
+    attributes: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
@@ -113,8 +129,14 @@ impl ResourceType {
             timeouts.may_differ_in_import = true;
         }
         let import_id = described.and_then(|described| described.import_ids.first().cloned());
+        let identity = all.schema.resource_identity_schemas.get(name);
+        let parts = identity.into_iter().flat_map(|identity| identity.attributes.keys());
+        let is_left_out = |part: &&String| {
+            import_id.as_ref().is_some_and(|form| !form.contains(&format!("{{{part}}}")))
+        };
         Some(Self {
             name: name.to_owned(),
+            left_out_of_import_id: parts.filter(is_left_out).cloned().collect(),
             shape: Shape { kind: Kind::Object(fields), ..Shape::default() },
             is_described: described.is_some(),
             has_identity: import_id.is_some()

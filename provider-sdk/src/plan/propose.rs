@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::compare::Scope;
 use super::draft::Draft;
-use super::pairing::Pairing;
+use super::pairing::{Pairing, duplicates};
 use super::spelling::{Spellings, Substitute};
 use super::unlearnt::{lacks_value, without_unlearnt};
 use crate::schema::tables::Words;
@@ -184,8 +185,12 @@ impl<'a> Walk<'a, '_> {
         let pairing = (needs_pairs && !candidates.is_empty())
             .then(|| Pairing::with_prior(shape, comparable.unwrap_or(desired), before.paired));
         // Pairing does not see an unknown value in a new field, by which two elements may become one.
-        let may_merge = matches!(shape.kind, Kind::Set(_))
-            && comparable.is_some_and(|seen| !seen.has_unknown() && desired.has_unknown());
+        let may_merge = match (shape.kind, comparable) {
+            (Kind::Set(element), Some(seen)) if desired.has_unknown() => {
+                !duplicates(element, seen.items(), Scope::Configured).is_empty()
+            }
+            _ => false,
+        };
         let mut planned = Vec::new();
         for (position, (element, item)) in shape.zip(desired).enumerate() {
             let step = desired.step(position);

@@ -22,8 +22,8 @@ const SEQUENCES_PER_SCHEMA: u64 = 20;
 const USUAL_SCHEMAS: u64 = 150;
 
 /// Schemas on which a long run has found a fault that is too rare for the usual run.
-const ONCE_AT_FAULT: [u64; 12] =
-    [9049, 14212, 18576, 18761, 20055, 21448, 26872, 30009, 34088, 36688, 41524, 47776];
+const ONCE_AT_FAULT: [u64; 13] =
+    [1681, 9049, 14212, 18576, 18761, 20055, 21448, 26872, 30009, 34088, 36688, 41524, 47776];
 
 const REPORTS_PER_KIND: usize = 3;
 

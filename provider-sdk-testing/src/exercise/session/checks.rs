@@ -19,10 +19,20 @@ impl<S: Subject> Session<'_, S> {
         let instance = self.instances(index, &applied.after).next().filter(|_| !skips_import);
         let import = instance.and_then(|instance| self.resources[index].import_of(instance));
         if instance.is_some() && import.is_none() {
-            self.note(
-                index,
-                "imports are not checked, since its import ID is not known. Supply one.",
-            );
+            let note = match self.resources[index]
+                .resource_type
+                .left_out_of_import_id
+                .join("` or `")
+            {
+                parts if parts.is_empty() => {
+                    "imports are not checked, since its import ID is not known. Supply one.".into()
+                }
+                parts => format!(
+                    "imports are not checked while `{parts}` is set, since the import ID has no \
+                     place for it. Give the resource an `import_id` that has."
+                ),
+            };
+            self.note(index, &note);
         }
         let inspection = match self.subject.inspect(instance.zip(import.as_ref().map(|i| &i.0))) {
             Ok(inspection) => inspection,

@@ -200,13 +200,21 @@ impl<'a> Resource<'a> {
         if let Some(form) = &self.settings.import_id {
             return Some((Import::id(fill(form, instance)?), false));
         }
+        let by_identity =
+            (!instance.identity.is_null()).then(|| (Import::stored_identity(), false));
+        // With `region` set, the ID `{name}` would lead to another object, in the default region.
+        let config = self.history.last().unwrap_or(self.base);
+        let mut left_out = self.resource_type.left_out_of_import_id.iter();
+        if left_out.any(|part| !member(config, part).is_null()) {
+            return by_identity;
+        }
         if let Some(id) =
             self.resource_type.import_id.as_ref().and_then(|form| fill(form, instance))
         {
             return Some((Import::id(id), false));
         }
-        if !instance.identity.is_null() {
-            return Some((Import::stored_identity(), false));
+        if by_identity.is_some() {
+            return by_identity;
         }
         Some((Import::id(fill("{id}", instance)?), true))
     }

@@ -1,6 +1,7 @@
 //! The exerciser, on a sound provider and on one with a planted mistake.
 
 mod mesh;
+mod regions;
 
 use provider_sdk_testing::exercise::{Check, Coverage, Ending, Move, Report};
 use provider_sdk_testing::simulator::reference;

@@ -80,7 +80,12 @@ fn identity_fields(identity: &IdentitySchema, behavior: &TypeBehavior) -> Fields
             description.insert_str(0, "Optional. ");
         }
         if let Some(default) = known.and_then(|known| known.default.as_ref()) {
-            description = format!("{} Defaults to {}.", description.trim_end(), code_span(default));
+            let sentence = match default.as_str() {
+                "(from the provider)" => "Its default follows the provider's configuration.".into(),
+                "(derived)" => "Its default follows from the other parts.".into(),
+                value => format!("Defaults to {}.", code_span(value)),
+            };
+            description = format!("{} {sentence}", description.trim_end());
         }
         (name.clone(), Field { description, ..Field::of_type(&attribute.ty, None) })
     });

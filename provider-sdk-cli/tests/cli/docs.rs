@@ -178,7 +178,7 @@ fn a_page_says_what_the_api_does_with_a_field_at_any_depth() {
 
     #[derive(Resource)]
     struct A {
-        #[tf(default_from = |(): &()| String::new())]
+        #[tf(identity, default_from = |(): &()| String::new())]
         region: String,
         #[tf(object_type, unordered)]
         logins: Vec<Login>,
@@ -191,6 +191,7 @@ fn a_page_says_what_the_api_does_with_a_field_at_any_depth() {
     let page = project.read("docs/resources/a.md");
     for text in [
         "`region` (String) Its default follows the provider's configuration.",
+        "`region` (String) Optional. Its default follows the provider's configuration.",
         "The order of its elements has no meaning.",
         "`password` (String) The API does not return it",
     ] {

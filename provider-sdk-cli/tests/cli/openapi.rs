@@ -82,6 +82,20 @@ fn a_description_gives_the_same_provider_however_it_was_saved() {
 }
 
 #[test]
+fn modules_with_numbers_are_in_the_order_of_rustfmt() {
+    let mut api = acme_json();
+    for name in ["load_5", "load_15", "load1"] {
+        api["paths"][format!("/v1/{name}")] = api["paths"]["/v1/regions"].clone();
+    }
+    let scratch = Scratch::new();
+    generate_from(&scratch, api.to_string(), &[]).exits(0);
+    let list = "out/src/data_sources/mod.rs";
+    assert!(scratch.read(list).contains("pub mod load_15;\npub mod load_5;\n"));
+    let mut rustfmt = std::process::Command::new("rustfmt");
+    Outcome::of(rustfmt.args(["--check", "--edition=2024"]).arg(scratch.path(list))).exits(0);
+}
+
+#[test]
 fn types_that_multiply_are_cut_off_as_json() {
     let mut api = acme_json();
     let schemas = &mut api["components"]["schemas"];

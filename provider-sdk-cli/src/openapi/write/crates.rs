@@ -93,8 +93,7 @@ impl Crates {
         let mut files = BTreeMap::new();
         for krate in &self.all {
             for (directory, modules) in &krate.modules {
-                let mut modules: Vec<_> = modules.iter().cloned().collect();
-                modules.sort_by_cached_key(|name| rustfmt_order(name));
+                let modules: Vec<_> = modules.iter().cloned().collect();
                 let title = format!("//! The {}.\n", directory.replace('_', " "));
                 let code = format!("{title}\n{}{}", declarations(&modules), register(&modules));
                 files.insert(krate.path(&format!("{directory}/mod.rs")), code);
@@ -165,18 +164,4 @@ fn registrations(modules: &[String]) -> String {
     let Some((last, others)) = modules.split_last() else { return "    server\n".into() };
     let others = others.iter().map(|name| format!("    let server = {name}::register(server);\n"));
     others.chain([format!("    {last}::register(server)\n")]).collect()
-}
-
-/// rustfmt puts `_` before digits, and compares numbers by their values.
-fn rustfmt_order(name: &str) -> String {
-    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    let runs = runs.map(String::from_utf8_lossy);
-    let padded = |run: &str| {
-        if run.starts_with(char::is_numeric) {
-            format!("{run:0>60}")
-        } else {
-            run.replace('_', " ")
-        }
-    };
-    runs.map(|run| padded(&run)).collect()
 }

@@ -123,7 +123,12 @@ pub fn numbered(name: &str, taken: &mut HashSet<String>) -> String {
 pub fn unreserved(name: &str, owner: &str) -> String {
     let reserved =
         ["connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner"];
-    if reserved.contains(&name) { format!("{}_{name}", last_word(owner)) } else { name.to_owned() }
+    if !reserved.contains(&name) {
+        return name.to_owned();
+    }
+    // The owner may be `catalog_2`, and no name starts with a digit.
+    let noun = owner.rsplit('_').find(|word| word.starts_with(char::is_alphabetic));
+    format!("{}_{name}", noun.unwrap_or(owner))
 }
 
 /// Whether a name is that of a secret itself, unlike `token_url`.
@@ -155,6 +160,12 @@ mod tests {
             names.split(' ').map(singular).collect::<Vec<_>>().join(" "),
             "replica repo database branch status ip saas policy ssh_key person"
         );
+    }
+
+    #[test]
+    fn a_reserved_name_takes_in_a_word_of_its_owner() {
+        let names = ["org_team", "catalog_2", "time_95p"].map(|owner| unreserved("count", owner));
+        assert_eq!(names, ["team_count", "catalog_count", "time_count"]);
     }
 
     #[test]

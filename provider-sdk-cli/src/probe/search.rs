@@ -45,12 +45,15 @@ impl<'a> Search<'a> {
         }
         let mut config = self.adding(config, id);
         let mut visited = HashSet::new();
+        // Counted by itself, since two errors may lead back and forth between the same values.
+        let mut repairs = 0;
         loop {
             let faults = self.faults(&config)?;
             let Some(fault) = faults.first() else { return Ok(config) };
-            if visited.len() >= MOST_REPAIRS {
+            if repairs == MOST_REPAIRS {
                 return Err(fault.reason());
             }
+            repairs += 1;
             visited.insert(config.clone());
             let is_about_value = matches!(config.get(&fault.field), Some(Setting::Value(_)))
                 && !message::is_about_presence(&fault.text);
@@ -134,7 +137,10 @@ impl<'a> Search<'a> {
             faults = self.questions.create(config)?.err().unwrap_or_default();
         }
         for fault in faults.iter().filter(|fault| !message::is_about_presence(&fault.text)) {
-            self.complaints.entry(fault.field).or_default().push(fault.text.clone());
+            let complaints = self.complaints.entry(fault.field).or_default();
+            if !complaints.contains(&fault.text) {
+                complaints.push(fault.text.clone());
+            }
         }
         Ok(faults)
     }

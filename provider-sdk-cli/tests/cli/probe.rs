@@ -49,7 +49,7 @@ fn a_provider_is_probed_in_isolation_and_its_port_is_compared_with_it() {
     let args = ["port", "schema.json", "--out", "out", "--probe", text(&original)];
     let mut command = tool(scratch.root(), &args);
     command.env("LAB_TOKEN", "hunter2").env("HOME", scratch.root()).env("NO_PROXY", "*");
-    Outcome::of(&mut command).exits(0).says("2 of 2 resources").says("with 1 restart");
+    Outcome::of(&mut command).exits(0).says("2 of 3 resources").says("with 1 restart");
 
     check_isolation(&lab.read("lab.log"), scratch.root());
     check_words(&Ported::read(&scratch.path("out")));

@@ -8,7 +8,7 @@ use crate::name::Name;
 
 /// A team of an organization.
 #[derive(Resource)]
-#[tf(at_least_one_of(permission, units_map))]
+#[tf(at_least_one_of(permission, units_map), validate(permission_fits))]
 pub struct Team {
     /// Its number.
     #[tf(identity, computed)]
@@ -17,6 +17,7 @@ pub struct Team {
     #[tf(replace, api(skip, read = "organization.name"))]
     organization: Name,
     /// Its name.
+    #[tf(validate(length(1..)))]
     name: String,
     /// What it is for.
     #[tf(optional)]
@@ -34,6 +35,20 @@ pub struct Team {
     /// Whether its members may create repositories.
     #[tf(optional)]
     can_create_org_repo: bool,
+}
+
+/// Gitea would take these without a word, and store something else.
+fn permission_fits(config: &Config<Team>) -> Result<()> {
+    let Maybe::Known(permission) = config.get(Team::PERMISSION)? else { return Ok(()) };
+    match (&*permission, config.get(Team::NAME)?, config.get(Team::UNITS_MAP)?) {
+        ("owner", Maybe::Known(name), _) if name != "Owners" => {
+            Err(Error::new("can be `owner` only for the team `Owners`").at(Team::PERMISSION))
+        }
+        ("admin", _, Maybe::Known(units)) if units.values().any(|access| access != "admin") => {
+            Err(Error::new("must be left out with `permission = \"admin\"`").at(Team::UNITS_MAP))
+        }
+        _ => Ok(()),
+    }
 }
 
 impl Rest for Team {

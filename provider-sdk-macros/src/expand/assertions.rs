@@ -55,6 +55,8 @@ fn relations(item: &Item, field: &Field, index: usize) -> Vec<TokenStream> {
         assertions.extend(siblings(item, sum, Some(index), &quote!(Number)));
     }
     assertions.extend(siblings(item, &w.prefer_write_only, None, &quote!(WriteOnly)));
+    let argument = quote!(__tf::Some(__tf::Need::Argument));
+    assertions.extend(flattened_siblings(item, &w.requires, &argument));
     assertions.extend(flattened_siblings(item, &w.depends_on, &quote!(__tf::None)));
     assertions
 }

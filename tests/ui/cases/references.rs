@@ -71,6 +71,12 @@ struct Labelled {
 struct WithFlattened {
     #[tf(flatten, identity)]
     labelled: Labelled, //~
+}
+
+#[derive(Resource)]
+struct RequiresFlattened {
+    #[tf(flatten)]
+    labelled: Labelled,
     #[tf(requires(serial))] //~
     a: Option<u8>,
 }

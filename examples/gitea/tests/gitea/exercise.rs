@@ -26,15 +26,16 @@ fn exercise(gitea: &Gitea, address: &str, arguments: Value, mut settings: Exerci
 #[test]
 fn the_exerciser_finds_no_fault() {
     let gitea = Gitea::start();
-    for user in ["ada", "bob"] {
+    // Leaving a team takes away all access, so others are collaborators.
+    for user in ["ada", "bob", "dee", "eve"] {
         gitea.add_user(user);
     }
     gitea.send("POST", "orgs", json!({"username": "acme"}));
     gitea.send("POST", "orgs/acme/repos", json!({"name": "shop"}));
     let team = json!({"name": "staff", "includes_all_repositories": true, "units_map": {"repo.code": "write"}});
     let team = gitea.send("POST", "orgs/acme/teams", team);
-    gitea.send("PUT", "repos/acme/shop/collaborators/ada", json!({"permission": "write"}));
-    gitea.send("PUT", "repos/acme/shop/collaborators/bob", json!({"permission": "write"}));
+    gitea.send("PUT", "repos/acme/shop/collaborators/dee", json!({"permission": "write"}));
+    gitea.send("PUT", "repos/acme/shop/collaborators/eve", json!({"permission": "write"}));
     let in_shop = |kind: &str| {
         Exercise::new()
             .skip(&format!("gitea_{kind}.owner"))
@@ -51,7 +52,10 @@ fn the_exerciser_finds_no_fault() {
         (
             "repository",
             json!({"owner": "acme", "name": "site"}),
-            Exercise::new().values("gitea_repository.owner", ["ada"]),
+            // Without pull requests Gitea forgets the settings for merges, so no import has them.
+            Exercise::new()
+                .values("gitea_repository.owner", ["ada"])
+                .skip("gitea_repository.has_pull_requests"),
         ),
         (
             "team",
@@ -73,7 +77,7 @@ fn the_exerciser_finds_no_fault() {
             "branch_protection",
             json!({"owner": "acme", "repository": "shop", "rule_name": "main"}),
             in_shop("branch_protection")
-                .values("gitea_branch_protection.push_whitelist_usernames", ["ada", "bob"])
+                .values("gitea_branch_protection.push_whitelist_usernames", ["dee", "eve"])
                 .values("gitea_branch_protection.push_whitelist_teams", ["staff"]),
         ),
         (

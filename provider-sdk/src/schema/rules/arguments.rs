@@ -8,6 +8,8 @@ use crate::schema::{Field, Kind, ResourceSchema, Schema};
 /// What a word needs of a field that it names or stands on.
 #[derive(Clone, Copy, Debug)]
 pub enum Need {
+    /// Only that the user can set it.
+    Argument,
     Omittable,
     Number,
     WriteOnly,

@@ -36,7 +36,11 @@ impl Client {
     pub async fn attach(server: &DebugServer) -> Self {
         let reattach: serde_json::Value = serde_json::from_str(&server.reattach()).unwrap();
         let socket = reattach["Addr"]["String"].as_str().unwrap();
-        let protocol = reattach["ProtocolVersion"].to_string().parse().unwrap();
+        Self::connect(socket, reattach["ProtocolVersion"].to_string().parse().unwrap()).await
+    }
+
+    /// Connects, without TLS, to the address in a handshake.
+    pub async fn connect(socket: &str, protocol: u8) -> Self {
         #[cfg(unix)]
         let stream = tokio::net::UnixStream::connect(socket).await;
         #[cfg(windows)]

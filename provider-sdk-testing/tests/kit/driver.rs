@@ -1,13 +1,14 @@
-use std::fs;
-
-use provider_sdk_testing::{Cli, Driver, Installer};
+use provider_sdk_testing::{Cli, Driver};
 
 use crate::assert_contains;
 
 #[cfg(unix)]
 #[test]
 fn a_rebuilt_binary_just_runs_even_after_init() {
+    use std::fs;
     use std::os::unix::fs::PermissionsExt;
+
+    use provider_sdk_testing::Installer;
 
     let null = Installer::new().conda_provider("null", "3.3.0").unwrap();
     for cli in [Cli::terraform_version("0.13.7"), Cli::terraform_version("1.5.7"), Cli::opentofu()]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use provider_sdk::prelude::*;
-use provider_sdk_testing::{Failure, Running, Workspace};
+use provider_sdk_testing::{Failure, Workspace};
 
 use super::api::{Api, assert_says, block, error_of};
 
@@ -172,6 +172,8 @@ fn errors_panics_and_timeouts_leave_exactly_what_is_known() {
 #[cfg(unix)]
 #[test]
 fn an_interrupt_leaves_exactly_what_is_known() {
+    use provider_sdk_testing::Running;
+
     run_matrix(
         &["hang", "block"],
         "1h",

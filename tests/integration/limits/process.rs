@@ -40,8 +40,7 @@ impl Process {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut handshake = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut handshake).unwrap();
-        let socket = tokio::net::UnixStream::connect(handshake.split('|').nth(3).unwrap());
-        let client = Client::over(socket.await.unwrap(), 6).await;
+        let client = Client::connect(handshake.split('|').nth(3).unwrap(), 6).await;
         let configured: configure_provider::Response = client.call("ConfigureProvider", &()).await;
         assert_eq!(configured.diagnostics, []);
         Self { client, child: KilledOnDrop(child), _sockets: sockets }

@@ -12,7 +12,7 @@ use provider_sdk_proto::tfplugin6::{
 use provider_sdk_testing::{Cli, Driver};
 use provider_sdk_tests::wire::{pack, serve, unpack};
 use serde_json::{Value as Json, json};
-use tokio::net::UnixListener;
+use tokio::net::TcpListener;
 
 use super::api::Api;
 use super::hcl;
@@ -148,8 +148,8 @@ fn the_checker_and_terraform_refuse_the_same_answers() {
     assert_eq!(all().filter(|index| create(*index).is_err()).collect::<BTreeSet<_>>(), wrong);
 
     let (dir, runtime) = (tempfile::tempdir().unwrap(), tokio::runtime::Runtime::new().unwrap());
-    let (socket, connect) = (dir.path().join("socket"), liar(&case));
-    let listener = runtime.block_on(async { UnixListener::bind(&socket) }).unwrap();
+    let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
+    let (address, connect) = (listener.local_addr().unwrap(), liar(&case));
     runtime.spawn(async move {
         while let Ok((stream, _)) = listener.accept().await {
             tokio::spawn(serve(stream, connect()));
@@ -157,7 +157,7 @@ fn the_checker_and_terraform_refuse_the_same_answers() {
     });
     let reattach = json!({
         "Protocol": "grpc", "ProtocolVersion": 6, "Pid": std::process::id(), "Test": true,
-        "Addr": {"Network": "unix", "String": socket},
+        "Addr": {"Network": "tcp", "String": address},
     });
     let mut driver = Driver::new(Cli::terraform(), dir.path()).unwrap();
     driver.reattach("hashicorp/model", &reattach.to_string()).unwrap();

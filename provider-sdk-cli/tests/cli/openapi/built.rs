@@ -43,8 +43,20 @@ static BUILT: LazyLock<Built> = LazyLock::new(|| {
     #[cfg(unix)]
     super::gitea::generate_into(&root.join("gitea"));
     add_others(&root);
-    Built { programs: build(&root.join(PROJECT)), root }
+    let programs = build(&root.join(PROJECT));
+    for directory in OTHERS.map(|(_, directory, _)| directory).into_iter().chain(["gitea"]) {
+        let link = link_to_others(&root, directory);
+        fs::create_dir_all(link.parent().unwrap()).unwrap();
+        let _ = fs::remove_file(&link);
+        fs::hard_link(&programs["others"], link).unwrap();
+    }
+    Built { root, programs }
 });
+
+fn link_to_others(root: &Path, directory: &str) -> PathBuf {
+    let link = root.with_file_name("openapi-programs").join(directory);
+    link.with_extension(std::env::consts::EXE_EXTENSION)
+}
 
 /// Adds a program that serves the provider in one directory. `GENERATED` names it, or else the
 /// program's own name does, since the kit asks for descriptions without the test's environment.
@@ -93,14 +105,10 @@ fn build(project: &Path) -> HashMap<String, PathBuf> {
 
 /// A workspace with the provider `name` that was generated in `directory`.
 pub fn workspace(name: &str, directory: &str) -> Workspace {
-    let mut program = BUILT.programs["terraform-provider-acme"].clone();
-    if directory != PROJECT {
-        program = BUILT.root.with_file_name("openapi-programs").join(directory);
-        program.set_extension(std::env::consts::EXE_EXTENSION);
-        fs::create_dir_all(program.parent().unwrap()).unwrap();
-        let _ = fs::remove_file(&program);
-        fs::hard_link(&BUILT.programs["others"], &program).unwrap();
-    }
+    let program = match directory {
+        PROJECT => BUILT.programs["terraform-provider-acme"].clone(),
+        _ => link_to_others(&BUILT.root, directory),
+    };
     let mut tf = Workspace::new(Plugin::binary_as(name, program));
     tf.env("GENERATED", directory).env("NO_PROXY", "127.0.0.1");
     tf

@@ -112,18 +112,43 @@ fn five_resources_are_created_updated_mended_imported_and_destroyed() {
     assert_eq!(gitea.get("orgs"), json!([]));
 }
 
-#[test]
-#[ignore = "takes several minutes"]
-fn five_resources_pass_the_exerciser() {
+fn exercise(kind: &str) {
     let (_gitea, mut tf) = start();
-    let mut faults = Vec::new();
-    for kind in KINDS {
-        let others = KINDS.iter().filter(|other| **other != kind);
-        let exercise =
-            others.fold(Exercise::new(), |all, other| all.skip(&format!("gitea_{other}")));
-        let report = tf.config(config("First", 1)).try_exercise(exercise).unwrap();
-        println!("{report}");
-        faults.extend((!report.passed()).then_some(kind));
-    }
-    assert!(faults.is_empty(), "{faults:?}");
+    // Gitea ignores the name of a branch that does not exist.
+    let exercise = Exercise::new().values("gitea_repository.default_branch", ["main"]);
+    let others = KINDS.iter().filter(|other| **other != kind);
+    let exercise = others.fold(exercise, |all, other| all.skip(&format!("gitea_{other}")));
+    let report = tf.config(config("First", 1)).try_exercise(exercise).unwrap();
+    println!("{report}");
+    assert!(report.passed());
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn the_organization_passes_the_exerciser() {
+    exercise("organization");
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn the_repository_passes_the_exerciser() {
+    exercise("repository");
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn the_team_passes_the_exerciser() {
+    exercise("team");
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn the_label_passes_the_exerciser() {
+    exercise("label");
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn the_branch_protection_passes_the_exerciser() {
+    exercise("branch_protection");
 }

@@ -32,6 +32,10 @@ pub fn check(path: &Path, platform: &Platform) -> Result<()> {
     .with_context(|| format!("`{}` is no program for {platform}", status::relative(path)))
 }
 
+pub fn is_script(path: &Path) -> bool {
+    fs::read(path).is_ok_and(|bytes| bytes.starts_with(b"#!"))
+}
+
 /// The shared libraries that an ELF program needs, which are none if it is static.
 pub fn shared_libraries(path: &Path) -> Result<Vec<String>> {
     inspect(path, |file| match file {

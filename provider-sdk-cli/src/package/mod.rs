@@ -155,8 +155,11 @@ impl Package {
 
 /// What goes into a platform's zip.
 fn entries(release: &Release, platform: &Platform, binary: &Path) -> Result<Vec<Entry>> {
-    binary::check(binary, platform)?;
-    static_linking::warn_unless_static(binary, platform)?;
+    // `--prebuilt` may name a script, which has no architecture and links nothing.
+    if platform.system == "windows" || !binary::is_script(binary) {
+        binary::check(binary, platform)?;
+        static_linking::warn_unless_static(binary, platform)?;
+    }
     Ok(vec![release.provider_entry(platform, binary)])
 }
 

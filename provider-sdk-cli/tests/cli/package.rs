@@ -82,6 +82,14 @@ fn a_provider_that_links_a_shared_library_is_packaged_with_a_warning() {
 }
 
 #[test]
+fn a_prebuilt_script_is_packaged() {
+    let project = project("does not compile");
+    script(&project, "provider", &format!("cat '{}'", project.path("now.json").display()));
+    Outcome::of(&mut package(&project, &["--prebuilt=bin/provider"])).exits(0);
+    assert!(fs::read_to_string(unpacked(&project)).unwrap().starts_with("#!/bin/sh"));
+}
+
+#[test]
 fn an_old_glibc_is_not_linked_in() {
     let project = project("");
     script(&project, "getconf", "echo glibc 2.31");

@@ -67,7 +67,10 @@ impl Lifecycle for File {
     }
 
     async fn delete(root: &PathBuf, req: Delete<Self>) -> Result<()> {
-        match fs::remove_file(root.join(&req.prior.path)) {
+        let place = root.join(&req.prior.path);
+        // Some file systems on Windows refuse to delete a read-only file.
+        let writable = if cfg!(windows) { Mode::PRIVATE.apply(&place) } else { Ok(()) };
+        match writable.and_then(|()| fs::remove_file(&place)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
             removed => removed.context(req.prior.path),
         }

@@ -13,6 +13,10 @@ use crate::sdk::Sdk;
 use crate::tree::Tree;
 
 const CLIENT: &str = include_str!("templates/client.rs.in");
+const MAIN: &str = include_str!("../../templates/src/main.rs");
+const ALLOCATOR: &str = r#"[target.'cfg(target_env = "musl")'.dependencies]
+dlmalloc = { version = "0.2", features = ["global"] }
+"#;
 const PRELUDE: &str = "use provider_sdk::prelude::*;\n";
 const CLIENT_IMPORT: &str = "pub use provider_client::{Client, unwritten};\n";
 
@@ -71,14 +75,10 @@ pub fn tree(
         modules.join("\n")
     );
     tree.add("src/lib.rs", library)?;
-    let main = format!(
-        "//! The binary that Terraform launches.\n\nfn main() -> std::process::ExitCode {{\n    \
-         {}::server().serve()\n}}\n",
-        package.replace('-', "_")
-    );
-    tree.add("src/main.rs", main)?;
+    tree.add("src/main.rs", MAIN.replace("@SNAKE@", &provider.name.replace('-', "_")))?;
     let root = format!(
-        "{}\n[workspace]\n{members}\n[workspace.dependencies]\n{sdk}\n\n[profile.release]\nstrip = true\n",
+        "{}\n{ALLOCATOR}\n[workspace]\n{members}\n[workspace.dependencies]\n{sdk}\n\n\
+         [profile.release]\nstrip = true\n",
         manifest(&package, &dependencies),
     );
     tree.add("Cargo.toml", root)?;

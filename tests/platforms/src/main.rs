@@ -6,6 +6,11 @@ use std::{env, io};
 
 use provider_sdk::prelude::*;
 
+// musl's own allocator is slow.
+#[cfg(target_env = "musl")]
+#[global_allocator]
+static ALLOCATOR: dlmalloc::GlobalDlmalloc = dlmalloc::GlobalDlmalloc;
+
 #[derive(Provider)]
 #[tf(name = "platform")]
 struct Settings;

@@ -17,3 +17,10 @@ impl server::Gitea {
         tf
     }
 }
+
+#[test]
+fn a_server_whose_port_is_taken_says_so() {
+    let first = server::Gitea::start();
+    let port = first.url.rsplit(':').next().unwrap().parse().unwrap();
+    assert!(server::Gitea::start_at(port).is_none());
+}

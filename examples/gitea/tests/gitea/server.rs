@@ -12,6 +12,8 @@ use provider_sdk_testing::Installer;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+const PATIENCE: Duration = Duration::from_secs(120);
+
 pub struct Gitea {
     process: Child,
     dir: TempDir,
@@ -22,8 +24,14 @@ pub struct Gitea {
 
 impl Gitea {
     pub fn start() -> Self {
+        // A port that is free now may be another's by the time Gitea listens.
+        let free_port = || TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        (0..5).find_map(|_| Self::start_at(free_port())).expect("Gitea could listen on no port")
+    }
+
+    /// `None` if the port is taken.
+    pub fn start_at(port: u16) -> Option<Self> {
         let dir = tempfile::tempdir().unwrap();
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let settings = include_str!("app.ini")
             .replace("{dir}", dir.path().to_str().unwrap())
             .replace("{port}", &port.to_string());
@@ -38,11 +46,22 @@ impl Gitea {
         let mut web = command(dir.path(), "web");
         let process = web.stderr(log.try_clone().unwrap()).stdout(log).spawn().unwrap();
         let mut gitea = Self { process, dir, url: format!("http://127.0.0.1:{port}"), token };
-        wait_until(|| {
-            assert!(gitea.process.try_wait().unwrap().is_none(), "{}", gitea.log());
-            gitea.request("GET", "user", &gitea.authorization(), &Value::Null).is_ok()
-        });
-        gitea
+        gitea.has_its_port().then_some(gitea)
+    }
+
+    /// Waits until Gitea answers, or says that it cannot listen. It does not exit when it cannot.
+    fn has_its_port(&mut self) -> bool {
+        let deadline = Instant::now() + PATIENCE;
+        while let Err(error) = self.request("GET", "user", &self.authorization(), &Value::Null) {
+            let log = self.log();
+            if log.contains("Unable to GetListener") {
+                return false;
+            }
+            let is_running = self.process.try_wait().unwrap().is_none();
+            assert!(is_running && Instant::now() < deadline, "Gitea did not start: {error}\n{log}");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        true
     }
 
     /// Sends a request as the administrator. It must succeed.
@@ -122,7 +141,8 @@ impl Gitea {
             .header("Authorization", authorization)
             .header("Content-Type", "application/json")
             .body(if body.is_null() { String::new() } else { body.to_string() })?;
-        let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
+        let config = ureq::Agent::config_builder().proxy(None).timeout_global(Some(PATIENCE));
+        let agent = config.build().new_agent();
         let text = agent.run(request)?.body_mut().read_to_string()?;
         Ok(if text.is_empty() { Value::Null } else { serde_json::from_str(&text).unwrap() })
     }
@@ -136,7 +156,7 @@ impl Drop for Gitea {
 }
 
 pub fn wait_until(mut is_done: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(120);
+    let deadline = Instant::now() + PATIENCE;
     while !is_done() {
         assert!(Instant::now() < deadline, "Gitea took too long");
         std::thread::sleep(Duration::from_millis(20));
@@ -146,7 +166,10 @@ pub fn wait_until(mut is_done: impl FnMut() -> bool) {
 fn new_token(dir: &Path, user: &str) -> String {
     let arguments =
         format!("admin user generate-access-token --raw --scopes all --username {user}");
-    run(dir, &arguments).lines().last().unwrap().to_owned()
+    let output = run(dir, &arguments);
+    // Gitea's log shares the output, and a line of it may come before the token or after it.
+    let is_token = |line: &&str| line.len() == 40 && line.bytes().all(|b| b.is_ascii_hexdigit());
+    output.lines().find(is_token).unwrap_or_else(|| panic!("no token in {output}")).to_owned()
 }
 
 fn run(dir: &Path, arguments: &str) -> String {

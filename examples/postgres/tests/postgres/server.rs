@@ -34,7 +34,9 @@ impl Server {
         #[cfg(windows)]
         let is_root = false;
         let programs = installed().unwrap_or_else(|| from_conda_forge(dir.path(), is_root));
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        // Held until the server starts, so that no other test is given the same port.
+        let reserved = TcpListener::bind("127.0.0.1:0").unwrap();
+        let port = reserved.local_addr().unwrap().port();
         let server = Self { dir, programs, port, is_root };
         #[cfg(unix)]
         server.own(server.dir.path());
@@ -52,6 +54,7 @@ impl Server {
              ssl = {offers_tls}\nfsync = off\nlog_statement = all\n"
         );
         server.write("data/postgresql.auto.conf", &settings);
+        drop(reserved);
         server.resume();
         server
     }

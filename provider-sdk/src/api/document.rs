@@ -119,11 +119,6 @@ impl Document {
         if let Self::Array(items) = self { items } else { &[] }
     }
 
-    /// The same, by value.
-    pub fn into_items(self) -> Vec<Self> {
-        if let Self::Array(items) = self { items } else { Vec::new() }
-    }
-
     /// Whether this is `null`.
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)

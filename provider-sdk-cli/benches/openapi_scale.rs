@@ -118,6 +118,8 @@ fn manageable_items(paths: &Map<String, Value>) -> Vec<String> {
 
 fn build(project: &Path, target: &Path) -> Result<()> {
     fs::copy(Path::new(SDK).join("Cargo.lock"), project.join("Cargo.lock"))?;
+    // Or rustfmt would take this repository's settings, from a directory above.
+    fs::write(project.join("rustfmt.toml"), "")?;
     for command in ["fmt --all --check", "clippy --workspace --all-targets -- -D warnings", "test"]
     {
         let mut cargo = Command::new(env!("CARGO"));

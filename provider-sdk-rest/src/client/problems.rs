@@ -88,7 +88,7 @@ fn collect(part: &Document, field: Option<&str>, problems: &mut Vec<Problem>) {
             let count_before = problems.len();
             collect_members(members, named.as_deref().or(field), problems);
             if let Some(field) = named.filter(|_| problems.len() == count_before) {
-                let code = part.get("code").and_then(text_of);
+                let code = part.get("code").and_then(text_of).filter(|it| !it.trim().is_empty());
                 problems.push(Problem::new(code.unwrap_or_else(|| "not valid".into())).at(field));
             }
         }
@@ -151,6 +151,8 @@ mod tests {
                 r#"{"message":"Failed","errors":[{"field":"a","code":"missing"}]}"#,
                 "Failed; a: missing",
             ),
+            (r#"{"errors":[{"field":"a","code":""}]}"#, "a: not valid"),
+            (r#"{"errors":[{"field":"a","code":" ","message":""}]}"#, "a: not valid"),
             (r#"{"title":"Bad","invalid-params":[{"name":"age","reason":"no"}]}"#, "Bad; age: no"),
             (r##"{"errors":[{"detail":"no","pointer":"#/a/0"}]}"##, "/a/0: no"),
             (r#"{"errors":[{"detail":"no","source":{"pointer":"/a"}}]}"#, "/a: no"),

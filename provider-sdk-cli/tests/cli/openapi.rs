@@ -12,7 +12,7 @@ mod reruns;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{Outcome, Scratch, files, repository, tool, utf16};
 
@@ -100,14 +100,39 @@ fn types_that_multiply_are_cut_off_as_json() {
     let mut api = acme_json();
     let schemas = &mut api["components"]["schemas"];
     for level in 0..40 {
-        let next =
-            serde_json::json!({"$ref": format!("#/components/schemas/Level{}", (level + 1) % 40)});
-        let properties = serde_json::json!({"a": next, "b": next, "c": next});
-        schemas[format!("Level{level}")] =
-            serde_json::json!({"type": "object", "properties": properties});
+        let next = json!({"$ref": format!("#/components/schemas/Level{}", (level + 1) % 40)});
+        let properties = json!({"a": next, "b": next, "c": next});
+        schemas[format!("Level{level}")] = json!({"type": "object", "properties": properties});
     }
     schemas["Policy"]["properties"]["tree"] = schemas["Level0"].clone();
     generate_from(&Scratch::new(), api.to_string(), &[])
         .exits(0)
         .says("of acme_policy: it would nest too deep, or unfold into too many fields");
+}
+
+#[test]
+fn a_union_that_contains_itself_is_cut_off_as_json() {
+    let filter = json!({"$ref": "#/components/schemas/Filter"});
+    let object = |properties| json!({"type": "object", "properties": properties});
+    let constant = |text| json!({"type": "string", "enum": [text]});
+    let untagged = [json!({"inner": filter}), json!({"name": {"type": "string"}})];
+    let tagged = [
+        json!({"inner": filter, "type": constant("not")}),
+        json!({"name": {"type": "string"}, "type": constant("name")}),
+    ];
+    for (variants, words, cut) in [
+        (untagged, "api(untagged)", "filter.inner.inner"),
+        (tagged, r#"api(tag = "type")"#, "filter.not.inner"),
+    ] {
+        let mut api = acme_json();
+        let schemas = &mut api["components"]["schemas"];
+        schemas["Filter"] = json!({"oneOf": variants.map(object)});
+        schemas["Policy"]["properties"]["filter"] = filter.clone();
+        let scratch = Scratch::new();
+        generate_from(&scratch, api.to_string(), &[])
+            .exits(0)
+            .says(&format!("{cut} of acme_policy: it contains itself"));
+        let code = scratch.read("out/src/resources/policy.rs");
+        assert!(code.contains(&format!("#[tf({words})]\npub enum Filter {{")), "{code}");
+    }
 }

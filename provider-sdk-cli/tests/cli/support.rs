@@ -10,6 +10,7 @@ use tempfile::TempDir;
 
 /// How a command ended.
 pub struct Outcome {
+    /// -1 if a signal ended it.
     pub code: i32,
     /// Standard output, then standard error.
     pub text: String,
@@ -19,7 +20,7 @@ impl Outcome {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        Self { code: output.status.code().unwrap(), text }
+        Self { code: output.status.code().unwrap_or(-1), text }
     }
 
     #[track_caller]

@@ -85,7 +85,8 @@ impl Source {
     }
 
     pub fn read(&self) -> Schema {
-        let read = || Reader { alternatives_left: MOST_ALTERNATIVES }.read(self, 0);
+        let read =
+            || Reader { alternatives_left: MOST_ALTERNATIVES, finds_tags: true }.read(self, 0);
         let Self::All(nodes) = self else { return read() };
         let Some(known) = nodes.first().map(|node| &node.files().schemas) else { return read() };
         let addresses: Vec<_> = nodes.iter().map(Node::address).collect();
@@ -95,6 +96,15 @@ impl Source {
         let schema = read();
         known.borrow_mut().insert(addresses, schema.clone());
         schema
+    }
+
+    /// The only text that it allows, if there is one.
+    fn constant(&self) -> Option<String> {
+        let mut reader = Reader { alternatives_left: MOST_ALTERNATIVES, finds_tags: false };
+        match &reader.read(self, 0).rules.allowed[..] {
+            [Value::String(only)] => Some(only.clone()),
+            _ => None,
+        }
     }
 }
 
@@ -161,6 +171,9 @@ impl Object {
 
 struct Reader {
     alternatives_left: usize,
+    /// Finding a union's tag reads its variants' properties, and one of those may be the union
+    /// again, as in `Filter = {not: Filter} | {name: string}`. So that reading finds no tags.
+    finds_tags: bool,
 }
 
 impl Reader {
@@ -202,7 +215,7 @@ impl Reader {
             variant.name = own_name(alternative);
             variants.push((alternative.clone(), variant));
         }
-        match tagged(&parts, &variants) {
+        match self.finds_tags.then(|| tagged(&parts, &variants)).flatten() {
             Some(union) => with_union(schema, union),
             None => one_of(schema, variants.into_iter().map(|(_, it)| it).collect()),
         }
@@ -390,10 +403,7 @@ fn own_name(alternative: &Node) -> Option<String> {
 fn tagged(parts: &[Node], variants: &[(Node, Schema)]) -> Option<Union> {
     let objects = variants.iter().map(|(_, variant)| variant.object());
     let objects = objects.collect::<Option<Vec<_>>>()?;
-    let constant = |object: &Object, key: &str| match &object.property(key)?.rules.allowed[..] {
-        [Value::String(only)] => Some(only.clone()),
-        _ => None,
-    };
+    let constant = |object: &Object, key: &str| object.properties.get(key)?.constant();
     let discriminator = parts.iter().find_map(|part| part.get("discriminator"));
     let tag = match &discriminator {
         Some(node) if node.value.is_string() => node.as_text(),
